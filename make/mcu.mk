@@ -15,7 +15,7 @@ lint-mcu:
 	@tools/setup lint mcu
 	@echo clang-tidy, for microcontrollers
 	@clang-format --dry-run -Werror $$(find tools/firmware -name '*.[ch]') examples/arduino/*/*.ino
-	@ls src/backend/avr/*.c src/aead.c examples/board/avr.c examples/link/*.c | FLAGS="$(AVR_FLAGS)" $(TIDY)
+	@ls src/backend/avr/*.c src/api/aead.c examples/board/avr.c examples/link/*.c | FLAGS="$(AVR_FLAGS)" $(TIDY)
 	@ls src/backend/cortex-m/*.c examples/board/cortex_m.c examples/peripheral/*.c | \
 	    FLAGS="$(ARM_FLAGS) -mcpu=cortex-m0" $(TIDY)
 	@ls src/backend/cortex-m/aes*.c bench/mcu/*.c | \

@@ -8,7 +8,7 @@
 #ifndef TSL_LINK_H
 #define TSL_LINK_H
 
-#include "../checks.h"
+#include "../api/checks.h"
 
 /* avr-gcc would copy these into their callers, and grow. */
 #ifdef __AVR__

@@ -7,7 +7,7 @@
 #ifndef TSL_SCHEME_TABLE_H
 #define TSL_SCHEME_TABLE_H
 
-#include "cipher/aes.h"
+#include "../cipher/aes.h"
 #include "definition.h"
 
 /* clang-format off */

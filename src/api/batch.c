@@ -1,6 +1,6 @@
 /* Many messages in one call. */
 #include "batch.h"
-#include "cipher/aes.h"
+#include "../cipher/aes.h"
 
 enum { FEWEST_FOR_LANES = 4 };
 

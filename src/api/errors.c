@@ -1,4 +1,4 @@
-#include "common.h"
+#include "../common.h"
 
 const char *tinseal_strerror(int result)
 {

@@ -1,10 +1,10 @@
 /* One message in one call. */
-#include "backend/backend.h"
+#include "../backend/backend.h"
 #include "checks.h"
-#include "mode/limits.h"
+#include "../mode/limits.h"
 
 #if defined(TINSEAL_AVR) || defined(TINSEAL_THUMB2)
-#include "backend/assembly_run.h"
+#include "../backend/assembly_run.h"
 #else
 INLINE int check(const tinseal_key *key, job *work, const uint8_t *tag)
 {

@@ -2,7 +2,7 @@
 #ifndef TSL_CHECKS_H
 #define TSL_CHECKS_H
 
-#include "driver/engine.h"
+#include "../driver/engine.h"
 
 ALWAYS_INLINE bool is_set_up(const tinseal_key *key)
 {

@@ -2,8 +2,8 @@
 #ifndef TSL_DEFINITION_H
 #define TSL_DEFINITION_H
 
-#include "backend/backend.h"
-#include "mode/limits.h"
+#include "../backend/backend.h"
+#include "../mode/limits.h"
 
 /* tinseal_key.scheme, in the order of the table. */
 enum {

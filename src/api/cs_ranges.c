@@ -2,7 +2,7 @@
  * Ranges of one CS message. Block i has the mask R x^i, and A sums the middletexts by Horner's
  * rule. So a range starts from R x^i with A = 0, and ranges join as A_left x^blocks + A_right.
  */
-#include "mode/limits.h"
+#include "../mode/limits.h"
 #include "stream.h"
 
 /* Where every back end keeps A and R in the state. */
