@@ -45,4 +45,4 @@ bench-host: package
 	@tools/setup bench
 	cmake -S . -B build/bench/cmake -G Ninja -DTINSEAL_STRICT=ON -DTINSEAL_BENCH=ON >/dev/null
 	cmake --build build/bench/cmake --target contenders -- --quiet -k0
-	set -f; $(PY) -m bench.host $$SCHEMES
+	set -f; PYTHONPATH=tools $(PY) -m bench.host $$SCHEMES

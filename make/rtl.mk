@@ -9,7 +9,7 @@ test-rtl: package rtl-harness rtl-style
 
 bench-rtl: rtl-harness
 	@tools/setup rtl-bench
-	$(PY) -m bench.rtl
+	PYTHONPATH=tools $(PY) -m bench.rtl
 
 # The C library, and the part of the harness that all designs share.
 rtl-harness:

@@ -1,14 +1,11 @@
 """Rewrites the tables of docs/schemes.md from the library's own table of schemes."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
+from collections.abc import Callable, Iterator
 
+import pages
 import tinseal
 from tinseal.cli.schemes import _sizes
-
-PAGE = Path(__file__).parents[1] / "docs" / "schemes.md"
-START, END = "<!-- written by tools/scheme_table.py -->", "<!-- end of written part -->"
 
 
 def _amount(size: int) -> str:
@@ -18,10 +15,6 @@ def _amount(size: int) -> str:
             if (size + offset).bit_count() == 1:
                 return f"2^{(size + offset).bit_length() - 1}{suffix}"
     return str(size)
-
-
-def _table(heads: list[str], rows: Iterable[Iterable[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in (heads, ["---"] * len(heads), *rows))
 
 
 def _merged(facts: Callable[[tinseal.Scheme], tuple[str, ...]]) -> Iterator[list[str]]:
@@ -47,24 +40,17 @@ def _limits(scheme: tinseal.Scheme) -> tuple[str, ...]:
     return tuple(map(_amount, sizes))
 
 
-def tables() -> str:
-    overview = map(_overview, tinseal.schemes())
-    return "\n\n".join(
-        [
-            "## Sizes and standing",
-            _table(["Scheme", "Key", "Nonce", "Tag", "Standing", "Caveat"], overview),
-            "## Limits",
-            _table(["Scheme", "Message", "Associated data", "Per key"], _merged(_limits)),
-            "## If a nonce repeats",
-            _table(["Scheme", "Cost"], _merged(lambda scheme: (scheme.nonce_reuse,))),
-        ]
-    )
-
-
-def updated(page: str) -> str:
-    before, after = page[: page.index(START)], page[page.index(END) :]
-    return f"{before}{START}\n\n{tables()}\n\n{after}"
+def sections() -> dict[str, str]:
+    tables = {
+        "sizes": ("Key, Nonce, Tag, Standing, Caveat", map(_overview, tinseal.schemes())),
+        "limits": ("Message, Associated data, Per key", _merged(_limits)),
+        "nonce-reuse": ("Cost", _merged(lambda scheme: (scheme.nonce_reuse,))),
+    }
+    return {
+        name: pages.table(heads := ["Scheme", *columns.split(", ")], rows, texts=len(heads))
+        for name, (columns, rows) in tables.items()
+    }
 
 
 if __name__ == "__main__":
-    PAGE.write_text(updated(PAGE.read_text(encoding="utf-8")), encoding="utf-8")
+    pages.rewrite("scheme-table", sections())

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 import cryptography
+import pages
 import tinseal
 
 from . import files, fleet, python_calls, report, sweeps, targets
@@ -86,9 +87,8 @@ def main(patterns: tuple[str, ...], seconds: float) -> None:
 
     if not patterns and not os.environ.get("TINSEAL_BACKEND"):
         parts["headlines"] = report.figures_table(f for f in figures if f.metric in HEADLINES)
-        report.plot(panels, PLOTTED, Path("docs/benchmarks.svg"))
-        for page in "README.md", "docs/benchmarks.md":
-            report.rewrite(Path(page), parts)
+        report.plot(panels, PLOTTED)
+        pages.rewrite("bench-host", parts)
 
 
 main(prog_name="make bench-host SCHEMES=")

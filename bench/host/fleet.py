@@ -15,16 +15,14 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+import pages
 import tinseal
 from cryptography.hazmat.primitives.ciphers.aead import AESCCM
 from tinseal.cli._lines import MAX_BATCH_LINES as BATCH
 from tinseal.fleet import _database
 
-from . import report
 from .timing import require
 
-ROOT = Path(__file__).parents[2]
-PAGE = ROOT / "docs" / "link" / "benchmarks.md"
 FIRST_COUNTER = 10_000
 PAYLOAD = bytes(range(16))
 ROUNDS = 16
@@ -168,8 +166,7 @@ def measure(folder: Path) -> tuple[dict[str, float], dict[str, float]]:
 
 def figures() -> dict[str, float]:
     """Measures, prints a table, writes it into the docs, and returns the metrics."""
-    (ROOT / "build").mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=ROOT / "build") as folder:  # /tmp may not be a disk.
+    with tempfile.TemporaryDirectory(dir=pages.ROOT / "build") as folder:  # /tmp may not be a disk.
         first, steady = measure(Path(folder))
     speed, cost = steady["pyca_loop"] / steady["1e4"], steady["1e6"] / steady["1e4"]
 
@@ -185,7 +182,7 @@ def figures() -> dict[str, float]:
         rows.append([program, devices, cold, f"{steady[name]:.1f}", f"{rate:,.0f}"])
     heads = ["Program", "Devices", "First pass, µs a frame", "Then, µs a frame", "Frames a second"]
     text = (
-        f"{report.table(heads, rows)}\n\n"
+        f"{pages.table(heads, rows)}\n\n"
         f"`Fleet.open` is {speed:.2f} times as fast as the obvious program with 10^4 devices, and "
         f"{steady['pyca_loop_1e6'] / steady['1e6']:.2f} times\nwith 10^6. Its frames cost "
         f"{cost:.2f} times as much with 10^6 devices as with 10^4.\nPython "
@@ -193,7 +190,7 @@ def figures() -> dict[str, float]:
         "[the benchmarks' machine](../benchmarks.md)."
     )
     print(f"\n## fleet\n\n{text}")
-    report.rewrite(PAGE, {"fleet": text})
+    pages.rewrite("bench-host", {"fleet": text})
     return {
         "host.fleet.vs_pyca_loop": speed,
         "host.fleet.cost_1e6_over_1e4": cost,

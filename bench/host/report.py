@@ -1,20 +1,12 @@
-"""Figures as Markdown tables and plots, and their places in the docs."""
+"""Figures as Markdown tables and a plot."""
 
-import re
 from collections.abc import Iterable
-from pathlib import Path
 
-from matplotlib import rcParams
 from matplotlib.figure import Figure as Plot
+from pages import save_plot, table
 
 from .sweeps import Row
 from .targets import Figure
-
-
-def table(heads: list[str], rows: Iterable[list[str]], texts: int = 1) -> str:
-    """The first `texts` columns are flush left, and the rest flush right."""
-    rule = ["---"] * texts + ["--:"] * (len(heads) - texts)
-    return "\n".join(f"| {' | '.join(row)} |" for row in (heads, rule, *rows))
 
 
 def _digits(value: float) -> str:
@@ -41,9 +33,8 @@ def sweep_table(rows: list[Row], columns: dict[int, str]) -> str:
     )
 
 
-def plot(panels: dict[str, list[Row]], shown: set[str], path: Path) -> None:
+def plot(panels: dict[str, list[Row]], shown: set[str]) -> None:
     """Peers are dashed."""
-    rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "tinseal"})
     figure = Plot(figsize=(11, 5.2), layout="constrained")
     labels = list(
         dict.fromkeys(r.label for rows in panels.values() for r in rows if r.label in shown)
@@ -67,10 +58,4 @@ def plot(panels: dict[str, list[Row]], shown: set[str], path: Path) -> None:
         axes.yaxis.set_major_formatter("{x:g}")
         axes.grid(alpha=0.3)
     figure.legend(lines.values(), lines, loc="outside lower center", ncols=5, frameon=False)
-    figure.savefig(path, metadata={"Date": None})
-
-
-def rewrite(page: Path, parts: dict[str, str]) -> None:
-    """Replaces what stands between `<!-- bench-host NAME -->` and the next `<!-- end -->`."""
-    marked = re.compile(r"(<!-- bench-host (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
-    page.write_text(marked.sub(lambda m: f"{m[1]}{parts[m[2]]}\n{m[3]}", page.read_text()))
+    save_plot(figure, "benchmarks.svg")

@@ -1,22 +1,16 @@
-"""Prints the tables, and writes build/bench/mcu.json and the figures of the firmware guide."""
+"""Prints the tables, and writes build/bench/mcu.json and the figures in the docs."""
 
 import json
-import re
 
+import pages
 from firmware import link, targets
 from firmware.measure import LENGTHS, measure
 from firmware.targets import ROOT
 from rich.console import Console
-from rich.table import Column
-from rich.table import Table as RichTable
+from rich.markdown import Markdown
 
 from . import plot, tables
 
-PAGES = (
-    ROOT / "docs" / "firmware.md",
-    ROOT / "docs" / "firmware" / "benchmarks.md",
-    ROOT / "docs" / "link" / "benchmarks.md",
-)
 SHORT_NAMES = {
     "cloc-aes128": "cloc",
     "jambu-simon64-96": "jambu_simon64",
@@ -40,24 +34,8 @@ def metrics() -> dict[str, int]:
     return found | link.figures()
 
 
-def is_figure(cell: str) -> bool:
-    return cell[0].isdigit()
-
-
 def markdown(table: tables.Table) -> str:
-    rule = ["--:" if is_figure(cell) else "---" for cell in table[1]]
-    return "".join(f"| {' | '.join(row)} |\n" for row in (table[0], rule, *table[1:]))
-
-
-def show(title: str, table: tables.Table) -> None:
-    columns = (
-        Column(heading, justify="right" if is_figure(cell) else "left")
-        for heading, cell in zip(*table[:2], strict=True)
-    )
-    shown = RichTable(*columns, title=title, title_justify="left", box=None)
-    for row in table[1:]:
-        shown.add_row(*row)
-    Console(width=200).print(shown, "")
+    return pages.table(table[0], table[1:], sum(not cell[0].isdigit() for cell in table[1]))
 
 
 def main() -> None:
@@ -70,16 +48,11 @@ def main() -> None:
         "link": link.table(),
     }
     print("Simulated. Cycles on AVR, instructions on Cortex-M. A pair is per byte: seal / open.\n")
-    for title, table in results.items():
-        show(title, table)
-
-    for page in PAGES:
-        marked = r"(<!-- bench:([\w-]+) -->\n).*?(?=<!-- end -->)"
-        text = re.sub(
-            marked, lambda m: m[1] + markdown(results[m[2]]), page.read_text(), flags=re.S
-        )
-        page.write_text(text)
-    plot.draw(ROOT / "docs" / "firmware" / "costs.svg")
+    sections = {name: markdown(table) for name, table in results.items()}
+    for name, text in sections.items():
+        Console(width=200).print(Markdown(f"**{name}**\n\n{text}"))
+    pages.rewrite("bench-mcu", sections)
+    plot.draw()
 
     output = ROOT / "build" / "bench" / "mcu.json"
     output.parent.mkdir(parents=True, exist_ok=True)

@@ -1,10 +1,8 @@
 """Cost against the length of the message, on each CPU."""
 
-from pathlib import Path
-
-import matplotlib as mpl
 from firmware.measure import measure
 from matplotlib.figure import Figure
+from pages import save_plot
 
 from .published import ASCON_C
 from .tables import CHIPS, label, subjects_on
@@ -13,7 +11,7 @@ _COLOURS = {"cloc-aes128": "tab:blue", "ccm-aes128": "tab:gray", "ascon-aead128"
 _LONGEST = 128
 
 
-def draw(path: Path) -> None:
+def draw() -> None:
     figure = Figure(figsize=(12, 4.2), layout="constrained")
     for axes, (chip, title) in zip(figure.subplots(1, len(CHIPS)), CHIPS.items(), strict=True):
 
@@ -33,5 +31,4 @@ def draw(path: Path) -> None:
         axes.set(xticks=[16, 32, 64, 96, 128], ylim=(0, None))
         axes.grid(alpha=0.3)
         axes.legend(fontsize="small")
-    with mpl.rc_context({"svg.hashsalt": "tinseal", "svg.fonttype": "none"}):
-        figure.savefig(path, metadata={"Date": None, "Creator": None})
+    save_plot(figure, "firmware/costs.svg")

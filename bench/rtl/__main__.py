@@ -1,10 +1,12 @@
-"""Measures every core, writes build/bench/rtl.json, and rewrites the figures in the guide."""
+"""Measures every core, writes build/bench/rtl.json, and rewrites the figures in the docs."""
 
 import hashlib
 import json
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+
+import pages
 
 from . import report
 from .design import BUILD, ROOT, SOURCES, TESTS, in_parallel
@@ -40,9 +42,10 @@ def main() -> None:
     named = {f"rtl.{name}": value for name, value in sorted(figures.items())}
     output.write_text(json.dumps(named, indent=2) + "\n")
 
-    print("", *(section(figures) for section in report.SECTIONS.values()), sep="\n")
-    report.rewrite(ROOT / "docs/hardware.md", figures)
-    report.plot(ROOT / "docs/hardware/area-throughput.svg", figures)
+    sections = {name: section(figures) for name, section in report.SECTIONS.items()}
+    print("", *sections.values(), sep="\n\n")
+    pages.rewrite("bench-rtl", sections)
+    report.plot(figures)
 
 
 if __name__ == "__main__":

@@ -1,19 +1,10 @@
 """Turns the figures into the tables and the plot of the hardware guide."""
 
-import re
-from collections.abc import Sequence
-from pathlib import Path
-
-from matplotlib import rc_context
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
+from pages import save_plot, table
 
 from .measure import CORES, Figures, mbps_per_kge
-
-
-def table(*rows: Sequence[str]) -> str:
-    rule = ["---", *["---:"] * (len(rows[0]) - 1)]
-    return "".join(f"| {' | '.join(row)} |\n" for row in (rows[0], rule, *rows[1:]))
 
 
 def change(new: float, old: float) -> str:
@@ -42,13 +33,13 @@ def all_cores(figures: Figures) -> str:
         [core.label, *(cell(f"{core.key}.{name}", form) for name, form in columns.values())]
         for core in CORES
     )
-    return table(["Core", *columns], *rows)
+    return table(["Core", *columns], rows)
 
 
 def release_gate(figures: Figures) -> str:
     return table(
         ["Core", "GE without the gate", "With it", "The gate"],
-        *(
+        (
             [core.label, f"{bare:,}", f"{gated:,}", f"{gated - bare:,}"]
             for core in CORES
             if (gated := figures.get(f"{core.key}.gated_ge"))
@@ -72,11 +63,13 @@ def cloc_claims(figures: Figures) -> str:
 
     return table(
         ["", "One AES", "Two AES", "Ours", "The paper's*"],
-        row("Cycles, 100 + 100", "cycles_100_100", "+49% (3,352 and 2,252)"),
-        row("Mapped for speed: GE", "speed_ge", "-29% (67,090 and 94,870)"),
-        row("Mapped for speed: clock, ns", "speed_ns", "-21% (1.34 and 1.70)"),
-        efficiency("Mapped for speed: Mbit/s per kGE", "speed_", "+21% (42.5 and 35.2)"),
-        row("Mapped for area: GE", "ge", "-43% (46,590 and 81,530)"),
+        [
+            row("Cycles, 100 + 100", "cycles_100_100", "+49% (3,352 and 2,252)"),
+            row("Mapped for speed: GE", "speed_ge", "-29% (67,090 and 94,870)"),
+            row("Mapped for speed: clock, ns", "speed_ns", "-21% (1.34 and 1.70)"),
+            efficiency("Mapped for speed: Mbit/s per kGE", "speed_", "+21% (42.5 and 35.2)"),
+            row("Mapped for area: GE", "ge", "-43% (46,590 and 81,530)"),
+        ],
     )
 
 
@@ -88,16 +81,18 @@ def ale_claims(figures: Figures) -> str:
 
     return table(
         ["", "Ours", "The slides'*"],
-        ["AES alone, with its control: GE", f"{aes:,}", "2,435"],
-        ["ALE's datapath alone: GE", area("ale_serial.datapath_ge"), "2,700 (+11%)"],
-        ["With its control and padding: GE", area("ale_serial.mode_ge"), ""],
-        ["With the bus and stored key too: GE", area("ale_serial.ge"), ""],
-        ["AES: cycles a block", f"{figures['aes_serial.cycles_per_block']:g}", "226"],
-        ["ALE: cycles a block", f"{figures['ale_serial.cycles_per_block']:g}", "105"],
         [
-            "ALE: cycles for an empty message",
-            f"{figures['ale_serial.cycles_empty']:,}",
-            "678 of overhead",
+            ["AES alone, with its control: GE", f"{aes:,}", "2,435"],
+            ["ALE's datapath alone: GE", area("ale_serial.datapath_ge"), "2,700 (+11%)"],
+            ["With its control and padding: GE", area("ale_serial.mode_ge"), ""],
+            ["With the bus and stored key too: GE", area("ale_serial.ge"), ""],
+            ["AES: cycles a block", f"{figures['aes_serial.cycles_per_block']:g}", "226"],
+            ["ALE: cycles a block", f"{figures['ale_serial.cycles_per_block']:g}", "105"],
+            [
+                "ALE: cycles for an empty message",
+                f"{figures['ale_serial.cycles_empty']:,}",
+                "678 of overhead",
+            ],
         ],
     )
 
@@ -105,7 +100,7 @@ def ale_claims(figures: Figures) -> str:
 def axis_top(figures: Figures) -> str:
     return (
         f"`tinseal_axis` with its defaults takes {figures['axis_cloc.xc7_luts']:,} xc7 LUTs, "
-        "CLOC included, in a flow that builds its buffer from flip-flops.\n"
+        "CLOC included, in a flow that builds its buffer from flip-flops."
     )
 
 
@@ -118,19 +113,7 @@ SECTIONS = {
 }
 
 
-def rewrite(page: Path, figures: Figures) -> None:
-    """Replaces what stands between each <!-- bench:NAME --> and the next <!-- end -->."""
-    text = page.read_text()
-    for name, section in SECTIONS.items():
-        start, end = f"<!-- bench:{name} -->\n", "<!-- end -->"
-        filled = f"{start}\n{section(figures)}\n{end}"
-        text, found = re.subn(f"{start}.*?{end}", filled, text, flags=re.S)
-        if found != 1:
-            raise ValueError(f"{page} should have one section bench:{name}, and has {found}")
-    page.write_text(text)
-
-
-def plot(path: Path, figures: Figures) -> None:
+def plot(figures: Figures) -> None:
     figure = Figure(figsize=(8, 5), layout="constrained")
     axes = figure.subplots()
     for core in CORES:
@@ -148,6 +131,4 @@ def plot(path: Path, figures: Figures) -> None:
         axis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
         axis.set_minor_formatter(NullFormatter())
     axes.grid(alpha=0.3)
-    # The same figures give the same file.
-    with rc_context({"svg.hashsalt": "tinseal", "svg.fonttype": "none"}):
-        figure.savefig(path, metadata={"Date": None})
+    save_plot(figure, "hardware/area-throughput.svg")
