@@ -90,7 +90,8 @@ static void take_command(const uint8_t *uplink)
     }
     uint8_t *payload = frame + TINSEAL_LINK_DOWNLINK_HEADER_SIZE;
     const size_t ad_size = COMMANDS_EXPIRE ? TINSEAL_LINK_UPLINK_HEADER_SIZE : 0;
-    const int result = tinseal_link_open(&link, payload, uplink, ad_size, frame, size);
+    const int result =
+        tinseal_link_open(&link, payload, MAX_COMMAND_SIZE, uplink, ad_size, frame, size);
     if (result == TINSEAL_OK) {
         command_size = size - TINSEAL_LINK_DOWNLINK_OVERHEAD;
         memcpy(reading.command, payload, command_size);

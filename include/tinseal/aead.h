@@ -18,7 +18,7 @@ enum {
     TINSEAL_ERR_ARGUMENT = -2,    /* a null pointer, or a key that is not set up */
     TINSEAL_ERR_OVERLAP = -3,     /* buffers overlap in part */
     TINSEAL_ERR_SIZE = -4,        /* the scheme has no key, nonce, tag or block of that size */
-    TINSEAL_ERR_TOO_LONG = -5,    /* the message or associated data is past the scheme's limit */
+    TINSEAL_ERR_TOO_LONG = -5,    /* the data is past the limit of the scheme or the buffer */
     TINSEAL_ERR_NONCE = -6,       /* ALE: the nonce is all zero */
     TINSEAL_ERR_BLOCKS = -7,      /* CS: the message is empty or not whole blocks */
     TINSEAL_ERR_AD = -8,          /* this key takes no associated data */

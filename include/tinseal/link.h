@@ -110,16 +110,18 @@ TINSEAL_CHECKED int tinseal_link_seal(tinseal_link *link, uint8_t *frame, const 
                                       size_t ad_size, const uint8_t *payload, size_t size);
 
 /*
- * Writes the frame_size - TINSEAL_LINK_DOWNLINK_OVERHEAD bytes of a downlink to `payload`, so check
- * first that they fit. To open in place, pass frame + TINSEAL_LINK_DOWNLINK_HEADER_SIZE.
+ * Writes the frame_size - TINSEAL_LINK_DOWNLINK_OVERHEAD bytes of a downlink to `payload`, which
+ * has room for `capacity`. To open in place, pass frame + TINSEAL_LINK_DOWNLINK_HEADER_SIZE.
  *
- * Anything but an authentic downlink for this device is TINSEAL_ERR_FORGED, and changes nothing. An
- * authentic one may be TINSEAL_ERR_DUPLICATE or TINSEAL_ERR_TOO_OLD. The newest downlink so far is
- * recorded in both slots before the call succeeds, and after a restart only newer ones are
+ * A frame whose payload would not fit is TINSEAL_ERR_TOO_LONG, before its tag is checked. Anything
+ * else but an authentic downlink for this device is TINSEAL_ERR_FORGED. Neither changes the link.
+ * An authentic one may be TINSEAL_ERR_DUPLICATE or TINSEAL_ERR_TOO_OLD. The newest downlink so far
+ * is recorded in both slots before the call succeeds, and after a restart only newer ones are
  * accepted. After any failure `payload` is untouched or zeroed.
  */
-TINSEAL_CHECKED int tinseal_link_open(tinseal_link *link, uint8_t *payload, const uint8_t *ad,
-                                      size_t ad_size, const uint8_t *frame, size_t frame_size);
+TINSEAL_CHECKED int tinseal_link_open(tinseal_link *link, uint8_t *payload, size_t capacity,
+                                      const uint8_t *ad, size_t ad_size, const uint8_t *frame,
+                                      size_t frame_size);
 
 /*
  * For a device that loses most of its RAM in sleep: a note of how far the reserved range is used,

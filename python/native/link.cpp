@@ -47,9 +47,10 @@ class Link
     {
         const Bytes in(frame, "frame");
         const Bytes ad(associated_data, "associated_data");
-        const NewBytes payload(in.size - std::min<size_t>(in.size, TINSEAL_LINK_DOWNLINK_OVERHEAD));
+        const size_t size = in.size - std::min<size_t>(in.size, TINSEAL_LINK_DOWNLINK_OVERHEAD);
+        const NewBytes payload(size);
         const int result =
-            tinseal_link_open(&link, payload.data(), ad.data, ad.size, in.data, in.size);
+            tinseal_link_open(&link, payload.data(), size, ad.data, ad.size, in.data, in.size);
         switch (result) {
         case TINSEAL_ERR_FORGED:
             return nb::str("not authentic");

@@ -14,7 +14,7 @@ const char *tinseal_strerror(int result)
     case TINSEAL_ERR_SIZE:
         return "the scheme has no key, nonce, tag or block of that size";
     case TINSEAL_ERR_TOO_LONG:
-        return "the message or the associated data is longer than the scheme allows";
+        return "the message or the associated data is too long for the scheme or the buffer";
     case TINSEAL_ERR_NONCE:
         return "ALE refuses a nonce that is all zero";
     case TINSEAL_ERR_BLOCKS:

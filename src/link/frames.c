@@ -116,8 +116,8 @@ static int accept_once(tinseal_link *link, const uint8_t counter[DOWNLINK_COUNTE
     return link->failure;
 }
 
-int tinseal_link_open(tinseal_link *link, uint8_t *payload, const uint8_t *ad, size_t ad_size,
-                      const uint8_t *frame, size_t frame_size)
+int tinseal_link_open(tinseal_link *link, uint8_t *payload, size_t capacity, const uint8_t *ad,
+                      size_t ad_size, const uint8_t *frame, size_t frame_size)
 {
     enum { HEADER_SIZE = TINSEAL_LINK_DOWNLINK_HEADER_SIZE };
     if (ad_size > TINSEAL_LINK_MAX_AD_SIZE) {
@@ -134,6 +134,9 @@ int tinseal_link_open(tinseal_link *link, uint8_t *payload, const uint8_t *ad, s
         frame[0] != DOWNLINK ||
         memcmp(frame + ID_AT, link->record.id, sizeof link->record.id) != 0) {
         return TINSEAL_ERR_FORGED;
+    }
+    if (size > capacity) {
+        return TINSEAL_ERR_TOO_LONG;
     }
 
     uint8_t *covered = (uint8_t *)&link->stored;

@@ -185,7 +185,8 @@ static inline int receive(bench *b, uint64_t counter)
     uint8_t frame[TINSEAL_LINK_DOWNLINK_OVERHEAD + sizeof command];
     uint8_t payload[sizeof command] = {0};
     make_frame(b, frame, true, counter, NULL, 0, command, sizeof command);
-    const int result = tinseal_link_open(&b->link, payload, NULL, 0, frame, sizeof frame);
+    const int result =
+        tinseal_link_open(&b->link, payload, sizeof payload, NULL, 0, frame, sizeof frame);
     assert_true(result == TINSEAL_OK ? memcmp(payload, command, sizeof command) == 0
                                      : all_are(payload, 0, sizeof payload));
     return result;

@@ -102,7 +102,7 @@ static void frames_are_as_the_format_says(void **state)
             frame_size = make_frame(&b, frame, true, i + 1, ad, ad_size, payload, size);
             body = in_place ? frame + TINSEAL_LINK_DOWNLINK_HEADER_SIZE : other;
             assert_int_equal(frame_size, size + TINSEAL_LINK_DOWNLINK_OVERHEAD);
-            assert_ok(tinseal_link_open(&b.link, body, ad, ad_size, frame, frame_size));
+            assert_ok(tinseal_link_open(&b.link, body, size, ad, ad_size, frame, frame_size));
             assert_memory_equal(body, payload, size);
         }
         assert_int_equal(unit.calls_left < SIZE_MAX, scheme >= FIRST_CUSTOM);
@@ -116,7 +116,7 @@ static void assert_forged(bench *b, const uint8_t *ad, size_t ad_size, const uin
     uint8_t payload[ROOM] = {0};
     const tinseal_link before = b->link;
     const size_t steps = b->steps;
-    assert_int_equal(tinseal_link_open(&b->link, payload, ad, ad_size, frame, size),
+    assert_int_equal(tinseal_link_open(&b->link, payload, sizeof payload, ad, ad_size, frame, size),
                      TINSEAL_ERR_FORGED);
     assert_true(all_are(payload, 0, sizeof payload));
     assert_memory_equal(&b->link.record, &before.record, sizeof before.record);
@@ -148,8 +148,36 @@ static void a_forgery_changes_nothing(void **state)
             assert_forged(&b, ad, 1, frame, size);
             frame[bit / 8] ^= (uint8_t)(1 << bit % 8);
         }
-        assert_ok(tinseal_link_open(&b.link, payload, ad, 1, frame, size));
+        assert_ok(tinseal_link_open(&b.link, payload, sizeof payload, ad, 1, frame, size));
     }
+    (void)state;
+}
+
+static void a_frame_that_does_not_fit_changes_nothing(void **state)
+{
+    enum { SIZE = 20, UNTOUCHED = 0xA5 };
+    bench b;
+    uint8_t command[SIZE];
+    uint8_t payload[SIZE];
+    uint8_t frame[ROOM];
+    random_fill(command, sizeof command);
+    memset(payload, UNTOUCHED, sizeof payload);
+    set_up_bench(&b, EEPROM, 1);
+    assert_ok(boot(&b));
+    const size_t size = make_frame(&b, frame, true, 1, NULL, 0, command, sizeof command);
+    const size_t steps = b.steps;
+    uint8_t before[sizeof b.link];
+    memcpy(before, &b.link, sizeof before);
+
+    for (size_t capacity = 0; capacity < SIZE; capacity++) {
+        assert_int_equal(tinseal_link_open(&b.link, payload, capacity, NULL, 0, frame, size),
+                         TINSEAL_ERR_TOO_LONG);
+    }
+    assert_true(all_are(payload, UNTOUCHED, sizeof payload));
+    assert_memory_equal(&b.link, before, sizeof before);
+    assert_int_equal(b.steps, steps);
+    assert_ok(tinseal_link_open(&b.link, payload, SIZE, NULL, 0, frame, size));
+    assert_memory_equal(payload, command, SIZE);
     (void)state;
 }
 
@@ -232,12 +260,12 @@ static void bad_arguments_are_refused(void **state)
     assert_true(all_are(frame, 0, sizeof frame));
 
     const size_t size = make_frame(&b, frame, true, 1, NULL, 0, data, 4);
-    assert_int_equal(tinseal_link_open(NULL, data, NULL, 0, frame, size), TINSEAL_ERR_ARGUMENT);
-    assert_int_equal(tinseal_link_open(link, NULL, NULL, 0, frame, size), TINSEAL_ERR_ARGUMENT);
-    assert_int_equal(tinseal_link_open(link, data, NULL, 0, NULL, size), TINSEAL_ERR_ARGUMENT);
-    assert_int_equal(tinseal_link_open(link, data, data, MAX_AD + 1, frame, size),
+    assert_int_equal(tinseal_link_open(NULL, data, 4, NULL, 0, frame, size), TINSEAL_ERR_ARGUMENT);
+    assert_int_equal(tinseal_link_open(link, NULL, 4, NULL, 0, frame, size), TINSEAL_ERR_ARGUMENT);
+    assert_int_equal(tinseal_link_open(link, data, 4, NULL, 0, NULL, size), TINSEAL_ERR_ARGUMENT);
+    assert_int_equal(tinseal_link_open(link, data, 4, data, MAX_AD + 1, frame, size),
                      TINSEAL_ERR_TOO_LONG);
-    assert_ok(tinseal_link_open(link, data, NULL, 0, frame, size));
+    assert_ok(tinseal_link_open(link, data, 4, NULL, 0, frame, size));
     (void)state;
 }
 
@@ -246,6 +274,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(frames_are_as_the_format_says),
         cmocka_unit_test(a_forgery_changes_nothing),
+        cmocka_unit_test(a_frame_that_does_not_fit_changes_nothing),
         cmocka_unit_test(the_window_is_as_stated),
         cmocka_unit_test(a_failed_peripheral_releases_nothing),
         cmocka_unit_test(bad_arguments_are_refused),
