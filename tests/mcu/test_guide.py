@@ -7,9 +7,6 @@ import pytest
 from firmware.simulate import output
 from firmware.targets import ATMEGA328P, ROOT, run
 
-BLOCKS = re.findall(r"^```(\w*)\n(.*?)^```", (ROOT / "docs/firmware.md").read_text(), re.M | re.S)
-FIRST_FRAME, OWN_CHIP = (text for language, text in BLOCKS if language == "sh")
-
 
 @pytest.fixture
 def checkout(tmp_path, monkeypatch):
@@ -29,12 +26,12 @@ def follow(commands):
     )
 
 
-def test_from_nothing_to_a_frame(checkout):
-    promised = next(text for language, text in BLOCKS if not language)
-    assert follow(FIRST_FRAME).endswith(promised)
+def test_from_nothing_to_a_frame(examples, checkout):
+    commands, promised = examples
+    assert follow(commands.text).endswith(promised.text)
 
 
-def test_the_benchmark_for_a_real_chip(checkout):
-    follow(OWN_CHIP)
+def test_the_benchmark_for_a_real_chip(example, checkout):
+    follow(example.text)
     printed = output(ATMEGA328P, checkout / "dist/bench.elf")
     assert re.fullmatch(r"key 16 \d+\n((en|de)crypt \d+ \d+\n){12}passed\n", printed), printed

@@ -21,10 +21,6 @@ def prefix(tmp_path_factory):
     return folder
 
 
-def examples(page):
-    return re.findall(r"^```c\n(#include.*?)^```", (ROOT / page).read_text(), re.M | re.S)
-
-
 @pytest.mark.parametrize("listing", ["-D lib/libtinseal.so", "lib/libtinseal.a"])
 def test_the_libraries_export_exactly_what_the_headers_declare(prefix, listing):
     source = run("gcc -E -P -Iinclude include/tinseal.h", prefix)
@@ -40,21 +36,18 @@ def test_the_library_needs_no_heap_and_no_io(prefix):
     assert needed - compiler <= {"memcmp", "memcpy", "memmove", "memset", "strcmp"}
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/c.md"])
-def test_the_examples_in_the_docs_build_with_pkg_config_and_run(prefix, tmp_path, page):
-    assert examples(page)
-    for example in examples(page):
-        (tmp_path / "example.c").write_text(example)
-        run(
-            f"export PKG_CONFIG_PATH='{prefix}/lib/pkgconfig' LD_LIBRARY_PATH='{prefix}/lib'\n"
-            "gcc -std=c99 -pedantic -Wall -Wextra -Werror example.c"
-            " $(pkg-config --cflags --libs tinseal)\n./a.out",
-            tmp_path,
-        )
+def test_c_example(example, prefix, tmp_path):
+    (tmp_path / "example.c").write_text(example.text)
+    run(
+        f"export PKG_CONFIG_PATH='{prefix}/lib/pkgconfig' LD_LIBRARY_PATH='{prefix}/lib'\n"
+        "gcc -std=c99 -pedantic -Wall -Wextra -Werror example.c"
+        " $(pkg-config --cflags --libs tinseal)\n./a.out",
+        tmp_path,
+    )
 
 
-def test_cmake_finds_it_for_a_cpp_program(prefix, tmp_path):
-    (tmp_path / "example.cpp").write_text(examples("README.md")[0])
+def test_cmake_finds_it_for_a_cpp_program(example, prefix, tmp_path):
+    (tmp_path / "example.cpp").write_text(example.text)
     (tmp_path / "CMakeLists.txt").write_text(
         "cmake_minimum_required(VERSION 3.21)\nproject(example CXX)\n"
         "find_package(tinseal 0.1 REQUIRED)\nadd_executable(example example.cpp)\n"

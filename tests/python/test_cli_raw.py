@@ -1,5 +1,4 @@
 import os
-import re
 from pathlib import Path
 
 import pytest
@@ -125,12 +124,6 @@ def test_what_encrypts_is_not_too_long_to_decrypt():
         assert "up to 256 MiB" in error_of("raw", "encrypt", *CLOC, "large")
         large.truncate(256 * 2**20 + 16 + 20)
         assert "not authentic" in error_of("raw", "decrypt", *CS, "large", status=1)
-
-
-def test_the_manuals_example():
-    manual = (Path(__file__).parents[2] / "docs" / "command-line.md").read_text()
-    command, answer = re.search(r"^\$ tinseal (raw .*)\n(.*\n)", manual, re.MULTILINE).groups()
-    assert output_of(*command.split()).decode() == answer
 
 
 def test_a_terminal_gets_hex_but_not_bytes():

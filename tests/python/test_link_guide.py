@@ -21,11 +21,6 @@ GUIDE = (Path(__file__).parents[2] / "docs" / "link.md").read_text()
 PATIENCE = 600  # seconds
 
 
-def example(containing):
-    (block,) = (b for b in re.findall(r"```\w+\n(.*?)```", GUIDE, re.S) if containing in b)
-    return block
-
-
 @pytest.fixture(autouse=True)
 def _in_a_new_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -38,15 +33,8 @@ def image():
         return fleet.add(7)
 
 
-def test_a_link_with_no_hardware():
-    lines = example("$ tinseal fleet init").splitlines(keepends=True)
-    script = "".join(line[2:] for line in lines if line.startswith("$ "))
-    shown = "".join(line for line in lines if not line.startswith("$ "))
-    assert subprocess.check_output(["sh", "-ec", script], text=True) == shown
-
-
-def test_storing_payloads_from_python(image, capsys):
-    exec(example("def store"), {"frames": [uplink(image, 1, b"a")] * 2})
+def test_storing_payloads_from_python(example, image, capsys):
+    example.run_python({"frames": [uplink(image, 1, b"a")] * 2})
     assert capsys.readouterr().out == "b'a'\nduplicate\n"
     with closing(sqlite3.connect("fleet/fleet.db")) as db:
         assert db.execute("SELECT * FROM readings").fetchall() == [(7, 1, b"a")]
@@ -85,7 +73,7 @@ def start_broker(stack):
     return port
 
 
-def test_mqtt(image, monkeypatch):
+def test_mqtt(example, image, monkeypatch):
     def publish(topic, message):
         subprocess.run(
             ["mosquitto_pub", *broker, "-q", "1", "-t", topic, "-s"], input=message, check=True
@@ -98,7 +86,7 @@ def test_mqtt(image, monkeypatch):
     with ExitStack() as stack:
         monkeypatch.setenv("PORT", port := start_broker(stack))
         broker = ["-h", "127.0.0.1", "-p", port]
-        stack.enter_context(running("sh", "-c", example("mosquitto_sub")))
+        stack.enter_context(running("sh", "-c", example.text))
         listener = running("mosquitto_sub", *broker, "-t", "readings", stdout=subprocess.PIPE)
         results = stack.enter_context(listener).stdout
 

@@ -97,8 +97,7 @@ def test_the_vhdl_wrapper_matches_the_ports_of_the_core(tmp_path):
     assert re.findall(r"(\w+) *: (in|out) ", component[1]) == [(n, way) for way, n in ports]
 
 
-def test_the_example_in_the_guide_is_lint_clean(tmp_path):
-    guide = (ROOT / "docs/hardware.md").read_text()
-    example = tmp_path / "radio_seal.sv"
-    example.write_text(re.search(r"```systemverilog\n(.*?)```", guide, re.S)[1])
-    run("verilator", "--lint-only", "-Wall", "--top-module", "radio_seal", *SOURCES, example)
+def test_the_example_in_the_guide_is_lint_clean(example, tmp_path):
+    source = tmp_path / "radio_seal.sv"
+    source.write_text(example.text)
+    run("verilator", "--lint-only", "-Wall", "--top-module", "radio_seal", *SOURCES, source)

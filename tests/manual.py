@@ -1,0 +1,64 @@
+"""The code blocks of the manual. tests/python/test_docs.py says how a test claims one."""
+
+import os
+import re
+import subprocess
+import sys
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+
+ROOT = Path(__file__).parents[1]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("src/**/*.md")])
+_PROMPTED = re.compile(r"^\$ ((?:.*[\\|]\n)*.*\n)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Block:
+    page: str
+    line: int
+    language: str
+    remark: str
+    text: str
+
+    def __str__(self):
+        return f"{self.page}:{self.line}"
+
+    def run_python(self, namespace):
+        """A traceback gives the line on the page."""
+        exec(compile("\n" * self.line + self.text, ROOT / self.page, "exec"), namespace)
+
+    def run_shell(self):
+        """Runs an `sh` or `console` block in the current folder, and returns what it printed.
+
+        In a `console` block, commands follow `$ `, and must print exactly the other lines.
+        """
+        if self.language != "console":
+            return shell(self.text)
+        printed = shell("".join(_PROMPTED.findall(self.text)))
+        assert printed == _PROMPTED.sub("", self.text), f"{self} printed:\n{printed}"
+        return printed
+
+
+def shell(script):
+    """Stops at the first failure. `python` and `tinseal` are the ones under test."""
+    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+    command = ["bash", "-eo", "pipefail", "-c", script]
+    return subprocess.check_output(command, text=True, env=os.environ | {"PATH": path})
+
+
+@cache
+def tokens(page):
+    return MarkdownIt().enable("table").parse(page.read_text(encoding="utf-8"))
+
+
+def blocks():
+    """Every block, fenced or indented, in the order of its page."""
+    for page in PAGES:
+        for token in tokens(page):
+            if token.type in ("fence", "code_block"):
+                language, _, remark = token.info.partition(" ")
+                name = str(page.relative_to(ROOT))
+                yield Block(name, token.map[0] + 1, language, remark, token.content)
