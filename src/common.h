@@ -34,11 +34,39 @@
 #define UNROLL UNROLL_ALWAYS
 #endif
 
+#ifdef __has_feature
+#if __has_feature(memory_sanitizer)
+#define TSL_MEMORY_SANITIZER
+#endif
+#endif
+
+/*
+ * Hides what the compiler knows of a value, which lies in a register of that class. MemorySanitizer
+ * cannot follow a secret through assembly, so there it takes the way of other compilers.
+ */
+#if defined(__GNUC__) && !defined(TSL_MEMORY_SANITIZER)
+#define HIDE(type, value, class) __asm__("" : "+" class(value))
+#else
+#define HIDE(type, value, class)      \
+    do {                              \
+        volatile type copy = (value); \
+        (value) = copy;               \
+    } while (0)
+#endif
+
 /* Makes the compiler finish a value here, in the order written. */
 #if defined(__GNUC__) && !defined(__OPTIMIZE_SIZE__)
-#define SETTLE(value) __asm__("" : "+r"(value))
+#define SETTLE(value) HIDE(__typeof__(value), value, "r")
 #else
 #define SETTLE(value) (void)0
+#endif
+
+/* A verdict on secrets is public from here on. Only the check of constant time needs telling. */
+#ifdef TSL_CHECK_CONSTANT_TIME
+void tsl_declassify(void *verdict, size_t size);
+#define DECLASSIFY(verdict) tsl_declassify(&(verdict), sizeof(verdict))
+#else
+#define DECLASSIFY(verdict) (void)0
 #endif
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
@@ -75,16 +103,32 @@ ALWAYS_INLINE void wipe_words(uint32_t *secret, size_t count)
 #endif
 }
 
-/* Hides what the compiler knows of a value, so that it cannot turn a mask back into a branch. */
+/* Wipes what the caller's earlier callees have spilled. Firmware has no stack to spare for that. */
+#if defined(__GNUC__) && SIZE_MAX > UINT32_MAX
+#define NOINLINE_ON_HOSTS __attribute__((noinline))
+static __attribute__((noinline, unused)) void wipe_stack(size_t depth)
+{
+    wipe(__builtin_alloca(depth), depth);
+}
+#else
+#define NOINLINE_ON_HOSTS
+#define wipe_stack(depth) (void)0
+#endif
+
+/* Keeps the compiler from turning a mask back into a branch. */
 ALWAYS_INLINE unsigned opaque(unsigned value)
 {
-#ifdef __GNUC__
-    __asm__("" : "+r"(value));
+    HIDE(unsigned, value, "r");
     return value;
-#else
-    volatile unsigned copy = value;
-    return copy;
-#endif
+}
+
+/* The verdict on a tag, from its difference to the right one: one branch, not one for each word. */
+ALWAYS_INLINE bool reveal_if_zero(size_t difference)
+{
+    HIDE(size_t, difference, "r");
+    bool is_zero = difference == 0;
+    DECLASSIFY(is_zero);
+    return is_zero;
 }
 
 /* FF if the byte is zero and 00 otherwise, in constant time. */

@@ -91,7 +91,7 @@ INLINE bool tags_match(const uint8_t *a, const uint8_t *b, size_t size)
         memcpy(&y, b + at, sizeof y);
         difference = opaque(difference | (unsigned)(x ^ y));
     }
-    return difference == 0;
+    return reveal_if_zero(difference);
 }
 
 #endif

@@ -19,7 +19,7 @@ int tinseal_cs_pad(uint8_t *buffer, size_t *padded_size, size_t size, size_t cap
     }
     /* Division takes a time that depends on its operands, so count up to the last block. */
     size_t last = 0;
-    while (size - last >= block_size && capacity - last >= block_size) {
+    while (!reveal_if_zero(size - last >= block_size) && capacity - last >= block_size) {
         last += block_size;
     }
     if (capacity - last < block_size) {
@@ -58,7 +58,7 @@ int tinseal_cs_unpad(size_t *size, const uint8_t *padded, size_t padded_size, si
         marker = (marker & keep) | padded[last + i];
         place = (uint8_t)((place & keep) | ((uint8_t)i & ~keep));
     }
-    if (marker != MARKER) {
+    if (!reveal_if_zero(marker ^ MARKER)) {
         return TINSEAL_ERR_FORGED;
     }
     *size = last + place;

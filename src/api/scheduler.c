@@ -120,10 +120,8 @@ ALWAYS_INLINE void conclude(batch *b, plan p, const group *g, size_t count, size
             continue;
         }
         const uint8_t *tag = item->in + size;
-        uint64_t difference = (word_at(tag, unit) ^ word_at(g->tags[i], unit)) |
-                              (word_at(tag + last, unit) ^ word_at(g->tags[i] + last, unit));
-        __asm__("" : "+r"(difference)); /* one verdict, not one for each word */
-        if (difference != 0) {
+        if (!reveal_if_zero((word_at(tag, unit) ^ word_at(g->tags[i], unit)) |
+                            (word_at(tag + last, unit) ^ word_at(g->tags[i] + last, unit)))) {
             tinseal_wipe(item->out, size);
             item->result = TINSEAL_ERR_FORGED;
             b->any_failed = true;
@@ -278,13 +276,6 @@ ALWAYS_INLINE void run_all(batch *b, plan p, group *g, tinseal_item *items, size
     }
 }
 
-/* Rows of text do not fit in registers, and those of a forged message must not stay behind. */
-static __attribute__((noinline)) void wipe_rows(void)
-{
-    uint8_t stack[16384];
-    wipe(stack, sizeof stack);
-}
-
 bool tsl_run_in_lanes(batch *b, tinseal_item *items, size_t count)
 {
     const tinseal_key *key = &b->key.base;
@@ -302,9 +293,7 @@ bool tsl_run_in_lanes(batch *b, tinseal_item *items, size_t count)
         run_all(b, (plan){wide, key, max_size, key->tag_size, key->mode, DECRYPT}, &g, items,
                 count);
     }
-    if (b->any_failed) {
-        wipe_rows();
-    }
+    wipe_stack(16384); /* rows of text do not fit in registers, and round keys may not */
     tinseal_wipe(g.tags, wide->lanes * sizeof *g.tags);
     wipe(g.room, wide->room_used);
     return true;

@@ -14,7 +14,11 @@ OUT_OF_LINE int match_eeprom(const tinseal_link_eeprom *memory, uint8_t slot, ui
         }
         if (!is_write) {
             *record = (uint8_t)byte;
-        } else if ((uint8_t)byte != *record && memory->write(memory->context, address, *record)) {
+            continue;
+        }
+        bool differs = (uint8_t)byte != *record;
+        DECLASSIFY(differs);
+        if (differs && memory->write(memory->context, address, *record)) {
             return TINSEAL_ERR_STORAGE;
         }
     }

@@ -26,6 +26,7 @@ uint8_t tsl_link_stamp(void *bytes, uint8_t size)
         change |= *byte ^ right;
         *byte++ = right;
     }
+    DECLASSIFY(change);
     return change;
 }
 

@@ -15,9 +15,11 @@ endforeach()
 
 # Sanitizers move variables off the stack. Lazy binding would save registers on it.
 if(CMAKE_BUILD_TYPE STREQUAL Release)
-  add_executable(test_stack test_stack.c)
-  target_link_libraries(test_stack tinseal cmocka -Wl,-z,now)
-  add_test(NAME stack COMMAND test_stack)
+  foreach(topic stack key_residue)
+    add_executable(test_${topic} test_${topic}.c)
+    target_link_libraries(test_${topic} tinseal_objects cmocka -Wl,-z,now)
+    add_test(NAME ${topic} COMMAND test_${topic})
+  endforeach()
 endif()
 
 add_executable(test_internals test_internals.c)

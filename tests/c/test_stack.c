@@ -1,4 +1,4 @@
-/* What a call leaves on the stack of an optimised build. */
+/* How much stack a batch of an optimised build takes, and what text it leaves there. */
 #include "support.h"
 
 #include <ucontext.h>
@@ -59,30 +59,10 @@ static void lanes_leave_no_plaintext_of_a_forged_message(void **state)
     }
 }
 
-static void round_trip(void)
-{
-    const subject *s = current;
-    result = tinseal_encrypt(s->key, *texts, s->nonce, NULL, 0, *texts, 1024) |
-             tinseal_decrypt(s->key, *texts, s->nonce, NULL, 0, *texts, 1024 + s->tag_size);
-}
-
-static void wide_cs_leaves_no_key(void **state)
-{
-    (void)state;
-    EACH_SUBJECT (s, "cs-") {
-        if (strcmp(s.options.backend, "portable") != 0) {
-            run_on_the_stack(round_trip, &s);
-            assert_ok(result);
-            assert_false(stack_holds(s.secret, 16));
-        }
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lanes_leave_no_plaintext_of_a_forged_message),
-        cmocka_unit_test(wide_cs_leaves_no_key),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,7 +8,7 @@
 #include "../simd/vector.h"
 
 #define CRYPTO(instructions) ".arch_extension crypto\n\t" instructions
-#define VEC_SETTLE(v) __asm__("" : "+w"(v))
+#define VEC_SETTLE(v) HIDE(vec, v, "w")
 
 #define lane_read lane_read_in_words
 #define lane_write lane_write_in_words

@@ -67,5 +67,16 @@ ENGINE(tsl_portable_cloc_aes, cloc)
 ENGINE(tsl_portable_jambu_aes, jambu)
 ENGINE(tsl_portable_ale, ale)
 ENGINE(tsl_portable_ccm, ccm)
-ENGINE(tsl_portable_cs, cs)
-ENGINE(tsl_portable_cs_sha1, cs_sha1)
+
+/* CS computes with the key itself, which then passes through registers. */
+#define CS_ENGINE(name, mode)                                                               \
+    static NOINLINE_ON_HOSTS ENGINE(mode##_engine, mode)                                    \
+    int name(const tinseal_key *key, any_state *state, const job *work, stage_flags stages) \
+    {                                                                                       \
+        const int result = mode##_engine(key, state, work, stages);                         \
+        wipe_stack(1024);                                                                   \
+        return result;                                                                      \
+    }
+
+CS_ENGINE(tsl_portable_cs, cs)
+CS_ENGINE(tsl_portable_cs_sha1, cs_sha1)

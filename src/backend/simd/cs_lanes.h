@@ -127,12 +127,12 @@ ALWAYS_INLINE void cs_strides(const tinseal_key *key, size_t rounds, uint8_t *st
 
 typedef void strides(const tinseal_key *key, uint8_t *state, piece text, stage_flags direction);
 
-/* Wipes the round keys and masks that did not fit in registers. */
-static __attribute__((noinline)) void wipe_stack(void)
-{
-    vec stack[1024 / VECTOR_SIZE];
-    wipe_vectors(stack, sizeof stack);
-}
+/* How deep the round keys and masks lie that did not fit in registers. */
+#ifdef __clang__
+enum { SPILLED = 4096 };
+#else
+enum { SPILLED = 1024 };
+#endif
 
 /* `narrow` is the scheme's engine for one block at a time, which does all but the strides. */
 static int cs_wide(engine *narrow, strides *wide, const tinseal_key *key, any_state *state,
@@ -151,7 +151,7 @@ static int cs_wide(engine *narrow, strides *wide, const tinseal_key *key, any_st
     rest.in += work->size - rest.size;
     rest.out += work->size - rest.size;
     int result = narrow(key, state, &rest, stages & (VERIFY | TEXT_ENDS));
-    wipe_stack();
+    wipe_stack(SPILLED);
     return result;
 }
 

@@ -6,6 +6,7 @@
 typedef struct {
     const tinseal_key *key;
     size_t rounds;
+    bool holds_first_key;
     vec first_key;
 } cipher;
 
@@ -13,8 +14,10 @@ typedef struct {
 #include "one_block.h"
 
 #define aes_rounds(E) ((E)->rounds)
-#define round_key(E, round, i) \
-    ((void)(i), (round) == 0 ? (E)->first_key : lane_load(aes_round_keys((E)->key) + 4 * (round)))
+#define round_key(E, round, i)                       \
+    ((void)(i), (round) == 0 && (E)->holds_first_key \
+                    ? (E)->first_key                 \
+                    : lane_load(aes_round_keys((E)->key) + 4 * (round)))
 #define inverse_key(E, round, i) aes_unmix_columns(round_key(E, round, i))
 
 #include "aes.h"
@@ -58,24 +61,41 @@ ALWAYS_INLINE int conclude(const tinseal_key *key, const job *work, lane tag, st
     }
     const piece given = input_piece(work->in + work->size, key->tag_size);
     const lane64 halves = (lane64)((tag & piece_used(given, 0)) ^ piece_input(given, 0));
-    uint64_t difference = halves[0] | halves[1];
-    __asm__("" : "+r"(difference)); /* one verdict, not one for each half */
-    if (difference != 0) {
+    if (!reveal_if_zero(halves[0] | halves[1])) {
         wipe(work->out, work->size);
         return TINSEAL_ERR_FORGED;
     }
     return TINSEAL_OK;
 }
 
+/* The first round key is the secret itself. A mode that is short of registers would spill it. */
+#ifdef __clang__
+enum {
+    cloc_holds = true,
+    jambu_holds = true,
+    cs_holds = true,
+    ale_holds = false,
+    ccm_holds = false
+};
+#else
+enum {
+    cloc_holds = true,
+    jambu_holds = true,
+    cs_holds = true,
+    ale_holds = false,
+    ccm_holds = true
+};
+#endif
+
 /* The members of `cipher` that follow `key`. */
-#define KEYED(rounds) rounds, lane_load(aes_round_keys(key))
+#define KEYED(mode, rounds) rounds, mode##_holds, lane_load(aes_round_keys(key))
 
 #define SHORTCUT(name, mode, direction)                                                     \
     int name(const tinseal_key *key, uint8_t *out, const uint8_t *nonce, const uint8_t *ad, \
              size_t ad_size, const uint8_t *in, size_t size)                                \
     {                                                                                       \
         const job work = {nonce, ad, ad_size, in, out, size};                               \
-        cipher E = {key, KEYED(AES128_ROUNDS)};                                             \
+        cipher E = {key, KEYED(mode, AES128_ROUNDS)};                                       \
         mode##_state s = {0};                                                               \
         int result = mode##_run(&E, &s, &work, WHOLE_MESSAGE | (direction));                \
         if (result != TINSEAL_OK) {                                                         \
@@ -98,11 +118,11 @@ ALWAYS_INLINE int conclude(const tinseal_key *key, const job *work, lane tag, st
     SHORTCUTS(backend, jambu)                                                \
     SHORTCUTS(backend, ale)                                                  \
     SHORTCUTS(backend, ccm)                                                  \
-    ENGINE(tsl_##backend##_cloc_aes, cloc, KEYED(AES128_ROUNDS))             \
-    ENGINE(tsl_##backend##_jambu_aes, jambu, KEYED(AES128_ROUNDS))           \
-    ENGINE(tsl_##backend##_ale, ale, KEYED(AES128_ROUNDS))                   \
-    ENGINE(tsl_##backend##_ccm, ccm, KEYED(AES128_ROUNDS))                   \
-    ENGINE(tsl_##backend##_narrow_cs128, cs, KEYED(AES128_ROUNDS))           \
-    ENGINE(tsl_##backend##_narrow_cs192, cs, KEYED(AES192_ROUNDS))           \
-    ENGINE(tsl_##backend##_narrow_cs256, cs, KEYED(AES256_ROUNDS))           \
-    ENGINE(tsl_##backend##_narrow_cs_sha1, cs_sha1, KEYED(AES128_ROUNDS))
+    ENGINE(tsl_##backend##_cloc_aes, cloc, KEYED(cloc, AES128_ROUNDS))       \
+    ENGINE(tsl_##backend##_jambu_aes, jambu, KEYED(jambu, AES128_ROUNDS))    \
+    ENGINE(tsl_##backend##_ale, ale, KEYED(ale, AES128_ROUNDS))              \
+    ENGINE(tsl_##backend##_ccm, ccm, KEYED(ccm, AES128_ROUNDS))              \
+    ENGINE(tsl_##backend##_narrow_cs128, cs, KEYED(cs, AES128_ROUNDS))       \
+    ENGINE(tsl_##backend##_narrow_cs192, cs, KEYED(cs, AES192_ROUNDS))       \
+    ENGINE(tsl_##backend##_narrow_cs256, cs, KEYED(cs, AES256_ROUNDS))       \
+    ENGINE(tsl_##backend##_narrow_cs_sha1, cs_sha1, KEYED(cs, AES128_ROUNDS))

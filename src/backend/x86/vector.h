@@ -15,7 +15,7 @@ typedef __m512i native;
 #define AES(name) _mm512_##name##_epi128
 #endif
 
-#define VEC_SETTLE(v) __asm__("" : "+v"(v))
+#define VEC_SETTLE(v) HIDE(vec, v, "v")
 
 ALWAYS_INLINE vec vec_shuffle(vec v, vec indices)
 {
