@@ -3,11 +3,15 @@
 
 CASES := $(CURDIR)/build/cases.txt
 SANITIZE := -Os -g1 -DTSL_NO_FORCED_INLINE -fsanitize=address,undefined -fno-sanitize-recover=all
+# Clang's build also counts edges, so that the fuzzers can share it.
+SANITIZE_CLANG := $(SANITIZE) -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp,stack-depth,indirect-calls
 
 # $(call build-c,FOLDER,CMAKE OPTIONS)
 build-c = cmake -S . -B build/$(1) -G Ninja --log-level=WARNING -DTINSEAL_STRICT=ON \
               -DTINSEAL_TESTS=ON -DTINSEAL_CASES="$(CASES)" $(2) >/dev/null && \
           cmake --build build/$(1) -- --quiet -k0
+build-clang-asan = $(call build-c,clang-asan,-DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None \
+                       -DCMAKE_C_FLAGS="$(SANITIZE_CLANG)")
 run-c = ctest --test-dir build/$(1) -j2 --output-on-failure --no-tests=error
 
 test-host: package test-c test-sanitized test-emulated test-python
@@ -24,7 +28,7 @@ test-c: cases
 test-sanitized: cases
 	$(call build-c,gcc-asan,-DCMAKE_C_COMPILER=gcc -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="$(SANITIZE)")
 	$(call run-c,gcc-asan)
-	$(call build-c,clang-asan,-DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="$(SANITIZE)")
+	$(build-clang-asan)
 	$(call run-c,clang-asan)
 
 # One x86-64 binary on older CPUs, and AArch64. QEMU 7.2 computes VAES wrongly, so that runs natively.

@@ -47,7 +47,7 @@ ad_option = click.option(
 )
 
 
-def _parse(line: bytes) -> Line:
+def parse_line(line: bytes) -> Line:
     if len(line) > MAX_LINE_SIZE:
         return Line(None, None)
     label, tab, digits = line.rpartition(b"\t")
@@ -103,7 +103,7 @@ def _raw_batches() -> Iterator[list[bytes]]:
 
 
 def frame_batches() -> Iterator[list[Line]]:
-    return (list(map(_parse, lines)) for lines in _raw_batches())
+    return (list(map(parse_line, lines)) for lines in _raw_batches())
 
 
 def payload_batches() -> Iterator[tuple[list[bytes | None], list[bytes]]]:
@@ -114,7 +114,7 @@ def payload_batches() -> Iterator[tuple[list[bytes | None], list[bytes]]]:
         payloads: list[bytes] = []
         for line in lines:
             number += 1
-            label, data = _parse(line)
+            label, data = parse_line(line)
             if data == b"" and not line.strip():  # A stray one must not become a command.
                 continue
             if data is None or len(data) > _formats.MAX_PAYLOAD_SIZE:
