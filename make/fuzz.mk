@@ -36,7 +36,7 @@ fuzzers: package
 	$(build-clang-asan)
 	@mkdir -p build/fuzz
 	for source in tests/fuzz/*.c; do \
-	    clang -fsanitize=fuzzer $(SANITIZE_CLANG) -Iinclude -Wall -Wextra -Wconversion -Wshadow -Werror \
+	    clang -Os -g1 -fsanitize=fuzzer $(SANITIZE_CLANG) -Iinclude -Wall -Wextra -Wconversion -Wshadow -Werror \
 	        $$source build/clang-asan/libtinseal.a -lcmocka -o build/fuzz/$$(basename $$source .c) || exit; \
 	done
 

@@ -2,16 +2,18 @@
 .PHONY: test-host test-c test-sanitized test-emulated test-python bench-host cases
 
 CASES := $(CURDIR)/build/cases.txt
-SANITIZE := -Os -g1 -DTSL_NO_FORCED_INLINE -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 # Clang's build also counts edges, so that the fuzzers can share it.
-SANITIZE_CLANG := $(SANITIZE) -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp,stack-depth,indirect-calls
+SANITIZE_CLANG := $(SANITIZE) -fsanitize=fuzzer-no-link \
+                  -fno-sanitize-coverage=trace-cmp,stack-depth,indirect-calls
 
-# $(call build-c,FOLDER,CMAKE OPTIONS)
+# $(call build-c,FOLDER,CMAKE OPTIONS[,TARGET])
 build-c = cmake -S . -B build/$(1) -G Ninja --log-level=WARNING -DTINSEAL_STRICT=ON \
               -DTINSEAL_TESTS=ON -DTINSEAL_CASES="$(CASES)" $(2) >/dev/null && \
-          cmake --build build/$(1) -- --quiet -k0
-build-clang-asan = $(call build-c,clang-asan,-DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None \
-                       -DCMAKE_C_FLAGS="$(SANITIZE_CLANG)")
+          cmake --build build/$(1) --target $(or $(3),all) -- --quiet -k0
+# $(call plain,C FLAGS) are the options of an instrumented build, which must be quick to compile.
+plain = -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="-Os -g1 -DTSL_NO_FORCED_INLINE $(1)"
+build-clang-asan = $(call build-c,clang-asan,-DCMAKE_C_COMPILER=clang $(call plain,$(SANITIZE_CLANG)))
 run-c = ctest --test-dir build/$(1) -j2 --output-on-failure --no-tests=error
 
 test-host: package test-c test-sanitized test-emulated test-python
@@ -26,7 +28,7 @@ test-c: cases
 	$(call run-c,gcc)
 
 test-sanitized: cases
-	$(call build-c,gcc-asan,-DCMAKE_C_COMPILER=gcc -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="$(SANITIZE)")
+	$(call build-c,gcc-asan,-DCMAKE_C_COMPILER=gcc $(call plain,$(SANITIZE)))
 	$(call run-c,gcc-asan)
 	$(build-clang-asan)
 	$(call run-c,clang-asan)

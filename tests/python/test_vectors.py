@@ -185,6 +185,7 @@ UNUSABLE = {
     "nested too deeply": '{"a":' * 100_000,
     '"tests" is missing': wycheproof({}),
     '"tagSize" must be whole bytes': wycheproof(ccm_group(1) | {"tagSize": 65}),
+    '"tcId" must be a count': wycheproof(ccm_group(-8)),
     'case 7: "result" must be': wycheproof(ccm_group(7, result="good")),
     'case 7: "aad" must be pairs': wycheproof(ccm_group(7)).replace('"6164"', '"5EC2E75"'),
 }

@@ -36,6 +36,8 @@ def _member(parent: object, name: str, kind: type) -> Any:
 
 def _case(test: object, tag_bits: int) -> Case:
     number, result = _member(test, "tcId", int), _member(test, "result", str)
+    if isinstance(number, bool) or not 0 <= number < 10**18:
+        raise ValueError('"tcId" must be a count of up to 18 digits')
     if result not in _VALID:
         raise ValueError(f'case {number}: "result" must be valid, acceptable or invalid')
     if tag_bits % 8 or not 0 <= tag_bits < 2**16:
