@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.21)
 
-file(STRINGS include/tinseal.h version REGEX "define TINSEAL_VERSION")
+file(STRINGS include/tinseal.h version REGEX "define TINSEAL_VERSION ")
 string(REGEX MATCH "[0-9.]+" version "${version}")
 project(tinseal VERSION ${version} LANGUAGES C)
 
@@ -61,19 +61,24 @@ if(CMAKE_SYSTEM_NAME MATCHES "Linux|BSD" AND CMAKE_OBJCOPY)
 else()
   add_library(tinseal STATIC $<TARGET_OBJECTS:tinseal_objects>)
 endif()
+add_library(tinseal::tinseal ALIAS tinseal)
 set(libraries tinseal)
 
 get_property(has_shared_libraries GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
 if(has_shared_libraries AND UNIX)
   set_target_properties(tinseal_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
   add_library(tinseal_shared SHARED $<TARGET_OBJECTS:tinseal_objects>)
+  add_library(tinseal::shared ALIAS tinseal_shared)
+  # The soname stays as long as the interface does, whatever the version.
   set_target_properties(tinseal_shared PROPERTIES
-    OUTPUT_NAME tinseal VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+    OUTPUT_NAME tinseal EXPORT_NAME shared VERSION ${PROJECT_VERSION} SOVERSION 0)
+  if(SKBUILD OR NOT PROJECT_IS_TOP_LEVEL)
+    set_target_properties(tinseal_shared PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
   list(APPEND libraries tinseal_shared)
 endif()
 
 foreach(library ${libraries})
-  add_library(tinseal::${library} ALIAS ${library})
   target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 endforeach()
 
@@ -81,6 +86,7 @@ foreach(choice TINSEAL_AES_SMALL TINSEAL_AES_TABLE)
   if(${choice})
     target_compile_definitions(tinseal_objects PRIVATE ${choice})
     target_compile_definitions(tinseal PUBLIC ${choice})
+    string(APPEND public_flags " -D${choice}") # for tinseal.pc
   endif()
 endforeach()
 

@@ -2,12 +2,13 @@
 #
 #   make demo [FILE=...]   encrypt and decrypt a file; then a simulated device and its gateway
 #   make test              lint, and every test
+#   make test-long         the long forms of the evidence, which take hours
 #
-# The files in make/ add the targets of each platform, such as test-host and bench-host.
+# Each file in make/ adds the targets of a platform or of a check, such as test-host and long-fuzz.
 
 .DEFAULT_GOAL := demo
 .NOTPARALLEL:
-.PHONY: demo test package
+.PHONY: demo test test-long package
 
 PY := .venv/bin/python
 FILE ?= README.md
@@ -21,6 +22,8 @@ demo: package
 	@$(PY) tools/demo_link.py
 
 test: lint test-host $(patsubst make/%.mk,test-%,$(filter-out make/host.mk make/lint.mk,$(wildcard make/*.mk)))
+
+test-long: long-constant-time long-eva long-lengths long-faults long-fuzz
 
 # The Python package, installed into .venv so that edits to its Python files take effect at once.
 package:

@@ -1,9 +1,10 @@
-# Headers, libraries, and the files by which CMake and pkg-config find them.
+# Headers, libraries, the licence, and the files by which CMake and pkg-config find them.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/tinseal)
 install(DIRECTORY include/ TYPE INCLUDE)
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(TARGETS ${libraries} EXPORT tinseal INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT tinseal NAMESPACE tinseal:: FILE tinseal-config.cmake DESTINATION ${package})
 write_basic_package_version_file(tinseal-config-version.cmake COMPATIBILITY AnyNewerVersion)

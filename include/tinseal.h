@@ -23,6 +23,10 @@
  *   TINSEAL_AES_TABLE, where every load takes the same time.
  * - Members of a structure are private unless a comment describes them.
  *
+ * Later releases keep every name, prototype and value here, and the layout of every type that you
+ * allocate. They may add functions, schemes, back ends and errors. Names that begin with tsl_ or
+ * TSL_, the _schedule types and the macros that tinseal/cpu.h derives are not for your use.
+ *
  * Include this header, not its parts. Each part is the manual of its topic.
  */
 #ifndef TINSEAL_H
@@ -34,11 +38,15 @@
 #include "tinseal/cpu.h" /* build options for microcontrollers */
 
 #define TINSEAL_VERSION "0.1.0"
+#define TINSEAL_VERSION_NUMBER 100 /* 10000 major + 100 minor + patch, for #if */
 
+/* Define this as nothing, to hide a copy of Tinseal within a shared library of your own. */
+#ifndef TINSEAL_API
 #if defined(__GNUC__) && (defined(__unix__) || defined(__APPLE__))
 #define TINSEAL_API __attribute__((visibility("default")))
 #else
 #define TINSEAL_API
+#endif
 #endif
 
 #ifdef __GNUC__

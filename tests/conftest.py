@@ -3,6 +3,17 @@
 from itertools import groupby
 
 import manual
+import pytest
+
+
+@pytest.fixture
+def checkout(tmp_path, monkeypatch):
+    """The sources, without the results of any build."""
+    for path in manual.ROOT.iterdir():
+        if path.name not in ("build", "dist"):
+            (tmp_path / path.name).symlink_to(path)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
 
 
 def pytest_generate_tests(metafunc):

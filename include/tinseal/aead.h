@@ -12,6 +12,10 @@
 #ifndef TINSEAL_AEAD_H
 #define TINSEAL_AEAD_H
 
+#ifndef TINSEAL_H
+#error "include <tinseal.h>, not its parts"
+#endif
+
 enum {
     TINSEAL_OK = 0,
     TINSEAL_ERR_FORGED = -1,      /* the data is not authentic */
@@ -35,7 +39,7 @@ enum {
     TINSEAL_ERR_TOO_OLD = -19     /* link: the frame is behind the replay window */
 };
 
-/* Enough for every scheme. */
+/* Enough for every scheme, in later releases too. */
 #define TINSEAL_MAX_KEY_SIZE 32
 #define TINSEAL_MAX_NONCE_SIZE 16
 #define TINSEAL_MAX_TAG_SIZE 20
@@ -53,7 +57,7 @@ typedef struct tinseal_key {
     uint8_t nonce_size; /* you may read this */
     uint8_t tag_size;   /* and this */
     uint8_t scheme, mode, parameter, rounds, rate, size_bits;
-#if defined(__x86_64__) || defined(__aarch64__)
+#if defined(__x86_64__) || defined(__aarch64__) || defined(_M_X64) || defined(_M_ARM64)
     int (*shortcuts[2])(const struct tinseal_key *, uint8_t *, const uint8_t *, const uint8_t *,
                         size_t, const uint8_t *, size_t);
 #endif
@@ -103,5 +107,8 @@ TINSEAL_API void tinseal_wipe(void *secret, size_t size);
 
 /* A line of English for a result. Never null. */
 TINSEAL_API const char *tinseal_strerror(int result);
+
+/* The library's TINSEAL_VERSION. A shared library may be newer than this header. */
+TINSEAL_API const char *tinseal_version(void);
 
 #endif

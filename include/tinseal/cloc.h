@@ -5,7 +5,11 @@
 #ifndef TINSEAL_CLOC_H
 #define TINSEAL_CLOC_H
 
-typedef struct {
+#ifndef TINSEAL_H
+#error "include <tinseal.h>, not its parts"
+#endif
+
+typedef struct tinseal_cloc_fixed_ad_key {
     tinseal_key base;
     const tinseal_key *parent;
     uint8_t hash[16];

@@ -1,6 +1,7 @@
 /*
  * Build options for microcontrollers. They change the size of a key, so define them alike for the
- * library and for your own code; a mismatch does not link. Every build gives the same bytes.
+ * library and for your own code; where a mismatch would matter, it does not link. Every build gives
+ * the same bytes.
  *
  * TINSEAL_AES_SMALL  AVR: derive AES round keys as they are needed. A key shrinks by 160 bytes.
  * TINSEAL_AES_TABLE  Cortex-M: AES by a 1 KiB table in SRAM, which is faster. It is constant time
@@ -29,9 +30,10 @@
 #error "TINSEAL_AES_TABLE is for little-endian Cortex-M only"
 #endif
 
+/* The size of a key follows the CPU and not the compiler, since a program may mix two of them. */
 #if defined(TINSEAL_AES_SMALL)
 #define TINSEAL_AES128_WORDS 4
-#elif defined(TINSEAL_CORTEX_M) && !defined(TINSEAL_AES_TABLE)
+#elif defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M' && !defined(TINSEAL_AES_TABLE)
 #define TINSEAL_AES128_WORDS 88
 #else
 #define TINSEAL_AES128_WORDS 44

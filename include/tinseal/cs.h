@@ -1,8 +1,13 @@
 /*
- * What only Cipher-State mode needs or offers: padding, and work on ranges of one message.
+ * What only Cipher-State mode needs or offers: padding, and work on ranges of one message. Both
+ * work on every CPU.
  */
 #ifndef TINSEAL_CS_H
 #define TINSEAL_CS_H
+
+#ifndef TINSEAL_H
+#error "include <tinseal.h>, not its parts"
+#endif
 
 /*
  * Appends the byte 0x80 and the fewest zeros that fill a block to the `size` bytes in `buffer`,

@@ -9,33 +9,37 @@
 #ifndef TINSEAL_CUSTOM_H
 #define TINSEAL_CUSTOM_H
 
+#ifndef TINSEAL_H
+#error "include <tinseal.h>, not its parts"
+#endif
+
 /* You fill this in. Callbacks work in place, and return zero for success. */
-typedef struct {
+typedef struct tinseal_block_cipher {
     size_t block_size; /* 8, 12 or 16; CCM takes only 16 */
     void *context;     /* passed to the callbacks */
     int (*encrypt)(void *context, uint8_t *block);
 } tinseal_block_cipher;
 
 /* CS also needs the inverse, and in both directions the state after half of the rounds. */
-typedef struct {
+typedef struct tinseal_tapped_cipher {
     tinseal_block_cipher cipher;
     int (*encrypt_tapped)(void *context, uint8_t *block, uint8_t *middletext);
     int (*decrypt_tapped)(void *context, uint8_t *block, uint8_t *middletext);
 } tinseal_tapped_cipher;
 
 /* A key holds a copy of the cipher's description, but not of its context. */
-typedef struct {
+typedef struct tinseal_custom_key {
     tinseal_key base;
     tinseal_block_cipher cipher;
 } tinseal_custom_key;
 
-typedef struct {
+typedef struct tinseal_custom_cs_key {
     tinseal_key base;
     tinseal_tapped_cipher cipher;
     uint8_t first_block[16];
 } tinseal_custom_cs_key;
 
-typedef enum {
+typedef enum tinseal_cloc_form {
     TINSEAL_CLOC_PAPER, /* FSE 2014: a nonce shorter than the block, a tag of 4 up to a block */
     TINSEAL_CLOC_CAESAR /* with the parameter byte: only the sizes of the three named sets */
 } tinseal_cloc_form;

@@ -5,11 +5,12 @@
  *
  *     static tinseal_link_eeprom eeprom = {{0, 64}, read_byte, write_byte, NULL};
  *     static const tinseal_link_config config = {
- *         .scheme = &tinseal_link_cloc_aes128_n12t8, .range = 256, .storage = &eeprom,
- *         .read = tinseal_link_eeprom_read, .write = tinseal_link_eeprom_write};
- *     tinseal_link link;
- *     if (tinseal_link_start(&link, &config) == TINSEAL_OK &&
- *         tinseal_link_seal(&link, frame, NULL, 0, reading, size) == TINSEAL_OK) {
+ *         .scheme = &tinseal_link_cloc_aes128_n12t8, .range = 256,
+ *         .read = tinseal_link_eeprom_read, .write = tinseal_link_eeprom_write,
+ *         .storage = &eeprom};
+ *     static tinseal_link radio;
+ *     if (tinseal_link_start(&radio, &config) == TINSEAL_OK &&
+ *         tinseal_link_seal(&radio, frame, NULL, 0, reading, size) == TINSEAL_OK) {
  *         transmit(frame, size + TINSEAL_LINK_UPLINK_OVERHEAD);
  *     }
  *
@@ -17,13 +18,18 @@
  * the gateway makes and you program into storage. Nothing here ever initialises storage.
  *
  * AN IMAGE IS FOR ONE DEVICE, ONCE. Programming it again, or restoring a dump of the storage, sets
- * the counter back under the same key. To rework a device, re-key it.
+ * the counter back under the same key. To rework a device, re-key it, and write the new image
+ * over BOTH slots: an old record that is left has the higher counters, and wins.
  *
  * Keep one link to a storage, never copy it, and call it from one thread or interrupt level. It
  * holds the keys, so tinseal_wipe ends it.
  */
 #ifndef TINSEAL_LINK_H
 #define TINSEAL_LINK_H
+
+#ifndef TINSEAL_H
+#error "include <tinseal.h>, not its parts"
+#endif
 
 /* A frame is a header, the ciphertext and an 8-byte tag. */
 #define TINSEAL_LINK_UPLINK_HEADER_SIZE 9
@@ -50,9 +56,8 @@ TINSEAL_API extern const tinseal_link_scheme tinseal_link_ascon_aead128;
 TINSEAL_API extern const tinseal_link_scheme tinseal_link_custom_cloc;
 TINSEAL_API extern const tinseal_link_scheme tinseal_link_custom_ccm;
 
-/* You fill this in, and it stays as it is while the link lives. Callbacks return zero for success.
- */
-typedef struct {
+/* You fill this in, and leave it alone while the link lives. Callbacks return zero for success. */
+typedef struct tinseal_link_config {
     const tinseal_link_scheme *scheme;
 
     /* Counters reserved by one write, from 1. More is less wear, and more skipped at a restart. */
@@ -78,7 +83,7 @@ struct tinseal_link_record {
     uint8_t reserved[4], downlink[8], checksum[4];
 };
 
-typedef struct {
+typedef struct tinseal_link {
     const tinseal_link_config *config;
     int (*call)(const tinseal_key *, uint8_t *, const uint8_t *, const uint8_t *, size_t,
                 const uint8_t *, size_t);
@@ -129,7 +134,7 @@ TINSEAL_CHECKED int tinseal_link_open(tinseal_link *link, uint8_t *payload, size
  * uncached: a reset can undo an erasure that is still in a cache. A COPY THAT IS RESUMED A SECOND
  * TIME REPEATS NONCES.
  */
-typedef struct {
+typedef struct tinseal_link_retained {
     uint8_t counter[4], checksum[4];
 } tinseal_link_retained;
 
@@ -147,7 +152,7 @@ TINSEAL_CHECKED int tinseal_link_resume(tinseal_link *link, const tinseal_link_c
  * Storage that is written a byte at a time, such as EEPROM or FRAM. Only bytes that change are
  * written. If the part rewrites a whole page to change a byte, give each slot pages of its own.
  */
-typedef struct {
+typedef struct tinseal_link_eeprom {
     size_t slots[2];                            /* their addresses */
     int (*read)(void *context, size_t address); /* gives the byte, or a negative number */
     int (*write)(void *context, size_t address, uint8_t byte);
@@ -162,7 +167,7 @@ TINSEAL_CHECKED int tinseal_link_eeprom_write(void *eeprom, uint8_t slot, const 
  * programmed once for each erase. `bytes` may have any alignment. Where reading a torn page raises
  * an ECC fault, catch it and fail the read.
  */
-typedef struct {
+typedef struct tinseal_link_flash {
     uint32_t pages[2]; /* their addresses */
     int (*read)(void *context, uint32_t address, uint8_t *bytes, size_t size);
     int (*erase)(void *context, uint32_t address);

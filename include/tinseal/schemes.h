@@ -10,6 +10,10 @@
 #ifndef TINSEAL_SCHEMES_H
 #define TINSEAL_SCHEMES_H
 
+#ifndef TINSEAL_H
+#error "include <tinseal.h>, not its parts"
+#endif
+
 /* clang-format off */
 struct tinseal_aes128_schedule   { tinseal_key base; uint32_t words[TINSEAL_AES128_WORDS]; };
 struct tinseal_cs128_schedule    { tinseal_key base; uint32_t words[44]; };

@@ -12,13 +12,17 @@
 #ifndef TINSEAL_STREAM_H
 #define TINSEAL_STREAM_H
 
+#ifndef TINSEAL_H
+#error "include <tinseal.h>, not its parts"
+#endif
+
 union tinseal_state {
     uint8_t bytes[40];
     uint32_t words32[10];
     uint64_t words64[5];
 };
 
-typedef struct {
+typedef struct tinseal_stream {
     const tinseal_key *key;
     union tinseal_state state;
     uint64_t ad_size, begin, end;

@@ -5,13 +5,17 @@
 #ifndef TINSEAL_TABLE_H
 #define TINSEAL_TABLE_H
 
+#ifndef TINSEAL_H
+#error "include <tinseal.h>, not its parts"
+#endif
+
 /* The sizes min, min + step, ... max. */
-typedef struct {
+typedef struct tinseal_sizes {
     uint8_t usual, min, max, step;
 } tinseal_sizes;
 
 /* Rows belong to the library, and later releases may add members at the end. Read any of them. */
-typedef struct {
+typedef struct tinseal_scheme {
     const char *name;
     const char *standing;    /* "standard", "proven" (a proof, but no standard) or "research" */
     const char *caveat;      /* what to know before choosing it; empty if nothing */
@@ -37,14 +41,14 @@ TINSEAL_API const tinseal_scheme *tinseal_scheme_named(const char *name);
 TINSEAL_API const char *tinseal_backend_at(size_t index);
 
 /* Zero or null in a member means the usual size, or the best back end. */
-typedef struct {
+typedef struct tinseal_options {
     size_t nonce_size;
     size_t tag_size;
     const char *backend;
 } tinseal_options;
 
-/* Room for a key of any scheme. */
-typedef union {
+/* Room for a key of any scheme, in later releases too. */
+typedef union tinseal_any_key {
     tinseal_key base;
     struct tinseal_aes128_schedule aes128;
     struct tinseal_cs128_schedule cs128;

@@ -7,4 +7,8 @@ nanobind_add_module(_native NOMINSIZE NB_SUPPRESS_WARNINGS
   module.cpp cipher.cpp threads.cpp stream.cpp batch.cpp packed.cpp link.cpp uplinks.cpp)
 target_link_libraries(_native PRIVATE tinseal Threads::Threads)
 target_compile_options(_native PRIVATE ${strict_flags})
+if(CMAKE_SYSTEM_NAME MATCHES "Linux|BSD")
+  # Otherwise a libtinseal.so of another version in the process would take over the module's calls.
+  target_link_options(_native PRIVATE LINKER:--exclude-libs,libtinseal.a)
+endif()
 install(TARGETS _native LIBRARY DESTINATION tinseal)

@@ -39,6 +39,48 @@ static void a_flipped_bit_anywhere_leaves_no_plaintext(void **state)
     }
 }
 
+static void expect_every_call_to_refuse(const subject *s, const uint8_t *sealed, size_t size)
+{
+    enum { ITEMS = 8 }; /* enough for lanes */
+    const size_t total = size + s->tag_size;
+    uint8_t out[ITEMS][ROOM];
+    tinseal_item items[ITEMS];
+    for (size_t i = 0; i < ITEMS; i++) {
+        items[i] = (tinseal_item){NULL, s->key, s->nonce, NULL, 0, sealed, total, out[i], 0};
+    }
+    assert_int_equal(tinseal_decrypt_many(s->scheme, &s->options, items, ITEMS),
+                     TINSEAL_ERR_FORGED);
+    assert_int_equal(tinseal_decrypt(s->key, *out, s->nonce, NULL, 0, sealed, total),
+                     TINSEAL_ERR_FORGED);
+    assert_int_equal(tinseal_verify(s->key, s->nonce, NULL, 0, sealed, total), TINSEAL_ERR_FORGED);
+
+    tinseal_stream stream;
+    size_t written;
+    if (tinseal_decrypt_unverified_start(&stream, s->key, s->nonce) != TINSEAL_ERR_UNSUPPORTED) {
+        assert_ok(tinseal_decrypt_unverified_update(&stream, *out, &written, sealed, size));
+        assert_int_equal(tinseal_decrypt_finish(&stream, sealed + size), TINSEAL_ERR_FORGED);
+    }
+}
+
+static void every_byte_of_a_tag_counts_and_no_two_cancel(void **state)
+{
+    (void)state;
+    EACH_SUBJECT (s, "") {
+        const size_t size = text_size(&s, 1);
+        uint8_t sealed[ROOM] = {0};
+        assert_ok(tinseal_encrypt(s.key, sealed, s.nonce, NULL, 0, sealed, size));
+        for (size_t i = size; i < size + s.tag_size; i++) {
+            for (size_t j = size; j <= i; j++) {
+                uint8_t forged[ROOM];
+                memcpy(forged, sealed, ROOM);
+                forged[i] = sealed[i] ^ 0x80;
+                forged[j] = sealed[j] ^ 0x80;
+                expect_every_call_to_refuse(&s, forged, size);
+            }
+        }
+    }
+}
+
 static void every_proper_prefix_is_forged(void **state)
 {
     (void)state;
@@ -139,6 +181,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_flipped_bit_anywhere_leaves_no_plaintext),
+        cmocka_unit_test(every_byte_of_a_tag_counts_and_no_two_cancel),
         cmocka_unit_test(every_proper_prefix_is_forged),
         cmocka_unit_test(sizes_past_the_limit_are_refused),
         cmocka_unit_test(ccm_takes_the_longest_message_that_its_length_field_holds),

@@ -8,7 +8,7 @@
 
 #include "oracle.h"
 
-enum { PIECE = 1 << 20, EXTRA = 16, ITEMS = 8 };
+enum { PIECE = 1 << 20, EXTRA = 16, ITEMS = 4 };
 
 static size_t boundary;
 static const char *prefix;

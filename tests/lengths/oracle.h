@@ -99,7 +99,7 @@ static void ale_string(ale *a, const uint8_t *bytes, size_t size)
 
 /* Puts the tag after `text`. */
 static void ale_written_out(const subject *s, const uint8_t *ad, size_t ad_size, uint8_t *text,
-                        size_t size)
+                            size_t size)
 {
     ale a = {.key = aes(s->secret, load(s->nonce))};
     a.data = aes_rounds(&a.key, aes(s->secret, _mm_setzero_si128()));

@@ -1,21 +1,12 @@
-"""The commands of docs/firmware.md do what it says."""
+"""The commands of docs/firmware.md and docs/link.md do what those say."""
 
 import re
 import sys
 
-import pytest
+from firmware.link import power_up
 from firmware.simulate import output
-from firmware.targets import ATMEGA328P, ROOT, run
-
-
-@pytest.fixture
-def checkout(tmp_path, monkeypatch):
-    """The sources, without the results of any build."""
-    for path in ROOT.iterdir():
-        if path.name not in ("build", "dist"):
-            (tmp_path / path.name).symlink_to(path)
-    monkeypatch.chdir(tmp_path)
-    return tmp_path
+from firmware.targets import ATMEGA328P, run
+from tinseal import Fleet
 
 
 def follow(commands):
@@ -35,3 +26,11 @@ def test_the_benchmark_for_a_real_chip(example, checkout):
     follow(example.text)
     printed = output(ATMEGA328P, checkout / "dist/bench.elf")
     assert re.fullmatch(r"key 16 \d+\n((en|de)crypt \d+ \d+\n){12}passed\n", printed), printed
+
+
+def test_building_the_link_sensor(example, checkout):
+    follow(example.text)
+    with Fleet.create(checkout / "fleet") as fleet:
+        (checkout / "eeprom").write_bytes(fleet.add(7))
+        life = power_up(checkout / "build/sensor.elf", checkout / "eeprom", [])
+        assert [(result.device, result.counter) for result in fleet.open(life.frames)] == [(7, 1)]

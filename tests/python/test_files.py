@@ -93,6 +93,17 @@ def sample(scheme):
     return SAMPLES / f"{scheme}-v1.key", SAMPLES / f"{scheme}-v1.tin"
 
 
+def test_the_worked_example(examples):
+    key_line, listing = (example.text for example in examples)
+    key, sealed = (path.read_bytes() for path in sample("cloc-aes128"))
+    assert key_line.encode() == key
+    fields = sealed[:26], sealed[26:58], sealed[58:90], sealed[90:94]
+    keys = documented_keys(bytes.fromhex(key_line.split()[-1]), sealed)
+    nonces = (documented_nonce("cloc-aes128", number, number == 1) for number in (0, 1))
+    listed = [bytes.fromhex(line.split()[-1]) for line in listing.splitlines()]
+    assert listed == [*fields, *keys, *nonces]
+
+
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_frozen_samples_open(backend, scheme):
     key, sealed = sample(scheme)

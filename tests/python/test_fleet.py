@@ -391,3 +391,10 @@ def test_a_damaged_fleet_is_refused_and_never_made_afresh(path):
 def test_the_package_has_no_other_lazy_names():
     with pytest.raises(AttributeError, match="Flet"):
         tinseal.Flet  # noqa: B018
+
+
+def test_a_rekey_keeps_the_frame_limit_until_it_is_given_another(tmp_path):
+    with Fleet.create(tmp_path / "fleet") as fleet:
+        fleet.add(1, max_frames=5)
+        images = [fleet.rekey(1), fleet.rekey(1, max_frames=9), fleet.rekey(1)]
+    assert [int.from_bytes(image[12:16]) for image in images] == [5, 9, 9]

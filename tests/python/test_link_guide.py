@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import signal
 import socket
 import sqlite3
@@ -15,9 +14,9 @@ from select import select
 
 import pytest
 from link_model import flipped, open_downlink, uplink
+from manual import ROOT, shell
 from tinseal import Fleet
 
-GUIDE = (Path(__file__).parents[2] / "docs" / "link.md").read_text()
 PATIENCE = 600  # seconds
 
 
@@ -40,11 +39,28 @@ def test_storing_payloads_from_python(example, image, capsys):
         assert db.execute("SELECT * FROM readings").fetchall() == [(7, 1, b"a")]
 
 
-def test_a_backup_of_a_fleet_in_use(image):
-    (statement,) = re.findall(r'"(VACUUM INTO .*?)"', GUIDE)
-    with Fleet("fleet") as fleet, closing(sqlite3.connect("fleet/fleet.db")) as db:
+def test_a_command_that_expires(example, image):
+    heard = uplink(image, 1)
+    with Fleet("fleet") as fleet:
+        names = {"fleet": fleet, "device": 7, "command": b"\x0a", "uplink": heard}
+        example.run_python(names)
+    Path("sensor.img").write_bytes(image)
+    hear = f"echo {names['frame'].hex()} | tinseal device open sensor.img --ad"
+    assert "not authentic" in shell(f"{hear} {uplink(image, 2)[:9].hex()}")
+    assert '"payload": "0a"' in shell(f"{hear} {heard[:9].hex()}")
+
+
+def test_the_worked_example_is_the_sample(example):
+    files = [p for p in ROOT.glob("tests/samples/link-v1/cloc*/**/*") if p.is_file()]
+    stored = " ".join(f"{p.read_bytes().hex()} {p.read_text('latin-1')}" for p in files)
+    values = [line[14:].replace(" ", "") for line in example.text.splitlines()]
+    assert [value in stored for value in values] == [True] * 6
+
+
+def test_a_backup_of_a_fleet_in_use(example, image):
+    with Fleet("fleet") as fleet:
         fleet.open([uplink(image, 1)])
-        db.execute(statement)
+        example.run_shell()
         before = fleet.seal(7, b"")
     Path("restored").mkdir()
     Path("fleet/master.key").rename("restored/master.key")

@@ -101,3 +101,10 @@ def test_the_example_in_the_guide_is_lint_clean(example, tmp_path):
     source = tmp_path / "radio_seal.sv"
     source.write_text(example.text)
     run("verilator", "--lint-only", "-Wall", "--top-module", "radio_seal", *SOURCES, source)
+
+
+def test_commands_of_the_manual(example, checkout):
+    built = harness(aead("cloc-aes128"))
+    (checkout / built.relative_to(ROOT)).parent.mkdir(parents=True)
+    (checkout / built.relative_to(ROOT)).symlink_to(built)
+    example.run_shell()

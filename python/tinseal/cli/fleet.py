@@ -234,7 +234,7 @@ def rekey(path: str, device: int, output: str, max_frames: int | None, page_size
     """Make a new image for a device.
 
     The old key holds until the new one is heard. If it may have leaked, revoke the device first.
-    The old image's --max-frames does not carry over: give it again to keep a limit.
+    The device keeps its --max-frames, unless you give another.
     """
     with _fleet_at(path) as opened, _image_store([output], page_size) as store:
         opened.rekey(device, max_frames=max_frames, store=lambda image: store([image]))

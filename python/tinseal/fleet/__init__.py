@@ -95,7 +95,7 @@ class Fleet:
         images = [self._keys.image(device, salt, limit) for device, _, salt in rows]
         with transaction(self._db):
             for row in rows:
-                self._insert(*row)
+                self._insert(*row, limit)
             if store:
                 store(images)
         return images
@@ -110,15 +110,23 @@ class Fleet:
         """Return a new image for a device. The old key holds until the new one is heard.
 
         A revoked device has no old key, and is active again. `store` is as for `add_many`.
-        The fleet does not record `max_frames`, so give it again to keep a limit.
+        The device keeps its limit, unless `max_frames` gives it another.
         """
         device, salt = self._check_id(device), _new_salt()
-        image = self._keys.image(device, salt, _frame_limit(max_frames))
+        new_limit = None if max_frames is None else _frame_limit(max_frames)
         with transaction(self._db):
             column = "next_salt" if self._salt_of(device) else "salt"
             self._db.execute(
                 f"UPDATE tinseal_uplinks SET {column} = ? WHERE id = ?", (salt, device)
             )
+            self._db.execute(
+                "UPDATE tinseal_devices SET max_frames = coalesce(?, max_frames) WHERE id = ?",
+                (new_limit, device),
+            )
+            (limit,) = self._db.execute(
+                "SELECT max_frames FROM tinseal_devices WHERE id = ?", (device,)
+            ).fetchone()
+            image = self._keys.image(device, salt, limit)
             if store:
                 store(image)
         return image
@@ -206,7 +214,7 @@ class Fleet:
             return salt and bytes(salt)
         raise ValueError(f"device {device} is not in this fleet; add it first")
 
-    def _insert(self, device: int, name: str | None, salt: bytes) -> None:
+    def _insert(self, device: int, name: str | None, salt: bytes, limit: int) -> None:
         try:
             self._db.execute("INSERT INTO tinseal_uplinks (id, salt) VALUES (?, ?)", (device, salt))
         except sqlite3.IntegrityError:
@@ -214,7 +222,10 @@ class Fleet:
                 f"device {device} is in the fleet already; re-key it if it needs a new image"
             ) from None
         try:
-            self._db.execute("INSERT INTO tinseal_devices (id, name) VALUES (?, ?)", (device, name))
+            self._db.execute(
+                "INSERT INTO tinseal_devices (id, name, max_frames) VALUES (?, ?, ?)",
+                (device, name, limit),
+            )
         except sqlite3.IntegrityError:
             raise ValueError(f"the name of device {device}, {name!r}, is another's") from None
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tinseal._keyfile import Key
 from tinseal._output import create_secret, errors_about, os_error, sync_folder
-from tinseal.fleet._formats import Keys
+from tinseal.fleet._formats import MAX_COUNTER, Keys
 
 KEY_FILE = "master.key"
 DATABASE_FILE = "fleet.db"
@@ -36,7 +36,8 @@ CREATE TABLE tinseal_fleet (
 CREATE TABLE tinseal_devices (
     id INTEGER PRIMARY KEY,
     name TEXT UNIQUE,
-    downlink INTEGER NOT NULL DEFAULT 0
+    downlink INTEGER NOT NULL DEFAULT 0,
+    max_frames INTEGER NOT NULL DEFAULT {MAX_COUNTER}
 );
 CREATE TABLE tinseal_uplinks (
     id INTEGER PRIMARY KEY,

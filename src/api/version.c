@@ -1,0 +1,6 @@
+#include "../common.h"
+
+const char *tinseal_version(void)
+{
+    return TINSEAL_VERSION;
+}

@@ -1,0 +1,120 @@
+"""Mistakes that one could make, and the part of the tests that should notice each."""
+
+from typing import NamedTuple
+
+
+class Suite(NamedTuple):
+    command: str
+    failure: str  # finds the name of a test that ran and failed
+
+
+class Fault(NamedTuple):
+    what: str
+    suite: Suite
+    file: str
+    right: str
+    wrong: str
+    quick: bool = False
+
+
+C = Suite(
+    "cmake -B b -G Ninja -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O1 -DTSL_NO_FORCED_INLINE'"
+    ' -DTINSEAL_TESTS=ON -DTINSEAL_CASES="$CASES" && cmake --build b &&'
+    " ctest --test-dir b -j2 --stop-on-failure --timeout 120",
+    r"^\s+\d+ - (\w+) \(",
+)
+
+
+def firmware(target):
+    return Suite(
+        "PYTHONPATH=tools $PYTHON -m pytest -qx tests/mcu/test_vectors.py"
+        f" -k '{target} and (cloc-aes128-n12t8 or test_arguments) and not speed'",
+        r"(?s)\A(?=.*AssertionError).*^FAILED \S+::(\w+)",
+    )
+
+
+def core(name):
+    return Suite(
+        f"$PYTHON -m pytest -qx tests/rtl/test_cores.py -k '{name} and not cycles and not longest'",
+        r"^FAILED \S+::(\w+)",
+    )
+
+
+CLOC_CORE = core("aead_cloc-aes128-n12t8")
+JAMBU_CORE = core("aead_jambu-simon64-96")
+ALE_CORE = core("aead_ale_TableSbox1_GateBytes0")
+CS_CORE = core("aead_cs-aes128_TableSbox1_GateBytes64")
+
+# fmt: off
+FAULTS = [
+    Fault("h on the wrong condition", C, "src/mode/cloc.h",
+          "msb, CLOC_H, CLOC_I", "msb, CLOC_I, CLOC_H"),
+    Fault("no fix1", C, "src/mode/cloc.h", "block_fix1(&s->feedback);", ""),
+    Fault("g2 for an empty message", C, "src/mode/cloc.h", "CLOC_G1, CLOC_G2", "CLOC_G2, CLOC_G2"),
+    Fault("verification drops the padding", C, "src/mode/cloc.h",
+          "cloc_absorb(&s->mac, ciphertext);", "block_xor_piece(&s->mac, ciphertext, 0);"),
+    Fault("no domain for associated data", C, "src/mode/jambu.h", "JAMBU_AD = 1", "JAMBU_AD = 0"),
+    Fault("the tag lacks Y", C, "src/mode/jambu.h", "half_xor_y(&s->r, &s->yx);", ""),
+    Fault("the length overlaps the padding", C, "src/mode/ale.h", "OFFSET = 8", "OFFSET = 9"),
+    Fault("a zero nonce is taken", C, "src/mode/limits.h",
+          "memcmp(nonce, zero, sizeof zero) == 0", "memcmp(nonce, zero, sizeof zero) < 0"),
+    Fault("a zero mask is kept", C, "src/mode/cs.h", "block_replace_zero(E, &s->r, k);", ""),
+    Fault("the tag is not masked", C, "src/mode/cs.h", "block_xor(&s->a, &s->r);", "s->a = s->r;"),
+    Fault("the long prefix comes late", C, "src/mode/ccm.h", "ad_size < 0xFF00", "ad_size <= 0xFF00",
+          quick=True),
+    Fault("the padding misses the second word", C, "src/mode/ascon.h",
+          "size < 8 ? 0 : marker", "size <= 8 ? 0 : marker"),
+
+    Fault("only the last word of a tag counts", C, "src/api/checks.h",
+          "difference | (unsigned)(x ^ y)", "(unsigned)(x ^ y)"),
+    Fault("differences in a tag cancel", C, "src/api/checks.h",
+          "difference | (unsigned)(x ^ y)", "difference ^ (unsigned)(x ^ y)"),
+    Fault("only half of a tag counts", C, "src/backend/simd/single.h",
+          "halves[0] | halves[1]", "halves[0]"),
+    Fault("a batch checks the start of a tag", C, "src/api/scheduler.c",
+          "word_at(g->tags[i] + last, unit)", "word_at(tag + last, unit)", quick=True),
+    Fault("a stream skips the last byte of a tag", C, "src/api/stream.c",
+          "!tags_match(tag, s->state.bytes, s->key->tag_size)",
+          "memcmp(tag, s->state.bytes, s->key->tag_size - 1U) != 0"),
+    Fault("a forgery's plaintext stays", C, "src/api/aead.c",
+          "wipe(work->out, direction == VERIFY ? 0 : work->size);", ""),
+    Fault("a forgery's plaintext stays", C, "src/backend/simd/single.h",
+          "wipe(work->out, work->size);", ""),
+    Fault("a forgery's plaintext stays", C, "src/api/scheduler.c",
+          "tinseal_wipe(item->out, size);", ""),
+
+    Fault("one slot is written", C, "src/link/storage.c",
+          "write_next_slot(link);\n    write_next_slot(link);", "write_next_slot(link);"),
+    Fault("a write is not compared", C, "src/link/storage.c", " || compare_counters(link) != 0", ""),
+    Fault("the older slot wins", C, "src/link/storage.c",
+          "compare_counters(link) >= 0", "(slot == 0 || compare_counters(link) <= 0)"),
+    Fault("a downlink opens twice", C, "src/link/frames.c", "order == 0", "order == 0 && place > 0",
+          quick=True),
+    Fault("a note outlives its resume", C, "src/link/retained.c",
+          "*retained;\n    tinseal_wipe(retained, sizeof *retained);", "*retained;"),
+
+    Fault("only the last byte of a tag counts", firmware("atmega128"), "src/backend/avr/run.S",
+          "eor r25, r20\n    or r24, r25", "eor r25, r20\n    mov r24, r25"),
+    Fault("differences in a tag cancel", firmware("atmega128"), "src/backend/avr/run.S",
+          "eor r25, r20\n    or r24, r25", "eor r25, r20\n    eor r24, r25"),
+    Fault("differences in a tag cancel", firmware("m4"), "src/backend/cortex-m/run_thumb2.S",
+          "orrs r0, r2\n    subs", "eors r0, r2\n    subs"),
+    Fault("only one word of a tag counts", firmware("m4"), "src/backend/cortex-m/run_thumb2.S",
+          "orrs r0, r2\n    subs", "movs r0, r2\n    subs"),
+
+    Fault("h is always applied", CLOC_CORE, "rtl/mode/tinseal_cloc.sv",
+          "top_q <= t_q[127];", "top_q <= 1'b1;"),
+    Fault("an empty message counts as full", CLOC_CORE, "rtl/mode/tinseal_cloc.sv",
+          "full_q <= 1'b0;", "full_q <= 1'b1;"),
+    Fault("a wrong final constant", JAMBU_CORE, "rtl/mode/tinseal_jambu.sv", "8'h03", "8'h02"),
+    Fault("a zero nonce is taken", ALE_CORE, "rtl/mode/tinseal_ale.sv",
+          "nonzero_q <= 1'b0;", "nonzero_q <= 1'b1;"),
+    Fault("the mask moves on in a stall", CS_CORE, "rtl/mode/tinseal_cs.sv",
+          "late_o && room_i", "late_o"),
+    Fault("the wrong round is tapped", CS_CORE, "rtl/mode/tinseal_cs.sv", "Tap = 5", "Tap = 4"),
+    Fault("one bit of a tag is ignored", JAMBU_CORE, "rtl/bus/tinseal_front_end.sv",
+          "result != '0", "result >> 1 != '0", quick=True),
+    Fault("the gate releases a forgery", CLOC_CORE, "rtl/bus/tinseal_release_gate.sv",
+          " && code == tinseal_pkg::StatusSuccess", ""),
+]
+# fmt: on

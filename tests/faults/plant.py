@@ -1,0 +1,73 @@
+"""Plants each fault of faults.py in a copy of the tree, where the usual tests must catch it."""
+
+import argparse
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from faults import FAULTS
+
+ROOT = Path(__file__).resolve().parents[2]
+COPY = ROOT / "build/faults"
+FOLDERS = ("bench", "cmake", "examples", "include", "rtl", "src", "tests", "tools")
+
+
+def copy_tree():
+    shutil.rmtree(COPY, ignore_errors=True)
+    for folder in FOLDERS:
+        shutil.copytree(ROOT / folder, COPY / folder)
+    for file in ("CMakeLists.txt", "pyproject.toml"):
+        shutil.copy(ROOT / file, COPY)
+    for unchanged in ("lib", "harness"):
+        shutil.copytree(ROOT / "build/rtl" / unchanged, COPY / "build/rtl" / unchanged)
+
+
+def run(suite):
+    names = {"PYTHON": sys.executable, "CASES": str(ROOT / "build/cases.txt")}
+    return subprocess.run(
+        suite.command, shell=True, cwd=COPY, env=os.environ | names, capture_output=True, text=True
+    )
+
+
+def failing_test(fault):
+    """None if the fault went unseen. A fault that does not build proves nothing."""
+    path = COPY / fault.file
+    original = path.read_text()
+    if original.count(fault.right) != 1:
+        sys.exit(f"{fault.file} does not have {fault.right!r} exactly once; update faults.py")
+    path.write_text(original.replace(fault.right, fault.wrong))
+    result = run(fault.suite)
+    path.write_text(original)
+    if result.returncode == 0:
+        return None
+    if found := re.search(fault.suite.failure, result.stdout, re.MULTILINE):
+        return found[1]
+    sys.exit(f"{fault.file} does not build with {fault.wrong!r}:\n{result.stdout}{result.stderr}")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="only the faults so marked")
+    quick = parser.parse_args().quick
+    faults = [fault for fault in FAULTS if fault.quick or not quick]
+
+    copy_tree()
+    for suite in dict.fromkeys(fault.suite for fault in faults):
+        if (result := run(suite)).returncode != 0:
+            sys.exit(f"the tests fail without a fault:\n{result.stdout}{result.stderr}")
+    caught = 0
+    for fault in faults:
+        test = failing_test(fault)
+        caught += test is not None
+        print(
+            f"{fault.file}: {fault.what}: {f'caught by {test}' if test else 'MISSED'}", flush=True
+        )
+    print(f"{caught} of {len(faults)} planted faults were caught")
+    sys.exit(caught < len(faults))
+
+
+if __name__ == "__main__":
+    main()

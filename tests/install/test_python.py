@@ -1,0 +1,69 @@
+"""pip installs the package into a new environment, where the README's examples then run."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from manual import ROOT, shell
+
+# Optimising takes most of a build, so only the wheel is built just as a user's would be.
+QUICKLY = "SKBUILD_CMAKE_BUILD_TYPE=None CFLAGS='-Og -DTSL_NO_FORCED_INLINE' CXXFLAGS=-O0"
+
+
+@pytest.fixture(autouse=True)
+def _outside_the_checkout(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PIP_CONSTRAINT", str(ROOT / "tools/python-lock.txt"))
+    monkeypatch.setenv("PIP_DISABLE_PIP_VERSION_CHECK", "1")
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    """The files of today, committed or not, and a key that someone has left among them."""
+    folder = tmp_path_factory.mktemp("source") / "tinseal"
+    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".git", ".venv", "build", "dist"))
+    (folder / "forgotten.key").touch()
+    return folder
+
+
+@pytest.fixture(scope="module")
+def sdist(source):
+    build = "from scikit_build_core.build import build_sdist; build_sdist('..')"
+    shell(f"cd '{source}' && python -c \"{build}\"")
+    (archive,) = source.parent.glob("tinseal-*.tar.gz")
+    return archive
+
+
+@pytest.fixture
+def wheel(sdist):
+    shell(f"python -m pip wheel -q --no-deps --no-cache-dir '{sdist}'")
+    (built,) = Path().glob("tinseal-*.whl")
+    return built.resolve()
+
+
+@pytest.fixture
+def git_url(source):
+    shell(
+        f"cd '{source}' && git init -q && git add -A &&"
+        " git -c user.name=test -c user.email=test@invalid commit -qm all"
+    )
+    return f"git+{source.as_uri()}"
+
+
+def test_the_sdist_takes_no_stray_file(sdist):
+    listing = shell(f"tar tf '{sdist}'")
+    assert "LICENSE" in listing
+    assert "forgotten.key" not in listing
+
+
+@pytest.mark.parametrize("form", ["wheel", "sdist", "git_url"])
+def test_pip_installs_it(examples, form, request):
+    requirement = request.getfixturevalue(form)
+    shell(f"python -m venv new && {QUICKLY} new/bin/pip install -q '{requirement}'")
+    Path("notes.txt").write_text("remember the milk\n")
+    for example in examples:
+        Path("example").write_text(example.text)
+        interpreter = "python" if example.language == "python" else "bash -e"
+        shell(f". new/bin/activate && {interpreter} example")
+    assert shell("new/bin/tinseal decrypt -k backup.key notes.tin") == "remember the milk\n"
+    assert {"py.typed", "_native.pyi"} <= {p.name for p in Path().glob("new/lib/*/*/tinseal/*")}

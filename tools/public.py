@@ -1,0 +1,101 @@
+"""Prints what users may rely on, a line for each thing. tests/public.txt is this, checked in."""
+
+import importlib
+import inspect
+import re
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import click
+import tinseal
+from tinseal import cli
+
+ROOT = Path(__file__).resolve().parents[1]
+MODULES = ("tinseal", "tinseal.files", "tinseal.fleet", "tinseal.reference", "tinseal.vectors")
+NOT_CONSTANTS = re.compile(r"TINSEAL_(API|CHECKED|\w+_WORDS|VERSION\w*|(\w+_)?H)")
+
+
+def gcc(source: str, *options: str) -> str:
+    command = ["gcc", f"-I{ROOT}/include", "-xc", "-", *options]
+    return subprocess.check_output(command, input=f"#include <tinseal.h>\n{source}", text=True)
+
+
+def c_library(scratch: Path) -> Iterator[str]:
+    gcc("", "-fsyntax-only", "-aux-info", f"{scratch}/prototypes")
+    for prototype in re.findall(r"extern (.*tinseal_.*);", (scratch / "prototypes").read_text()):
+        yield f"function {prototype}"
+
+    code = gcc("", "-E", "-P", "-dD")
+    for kind, name in re.findall(r"extern const (\w+) (tinseal_\w+);", code):
+        yield f"object {kind} {name}"
+
+    constants = {c for c in re.findall(r"TINSEAL_\w+", code) if not NOT_CONSTANTS.fullmatch(c)}
+    types = set(re.findall(r"(?:^}|^typedef [^(\n]*[ }]) ?(tinseal_\w+);", code, re.MULTILINE))
+    types -= {"tinseal_scheme", "tinseal_link_scheme"}  # The library allocates these.
+    figures = {f"constant {name} =": name for name in constants}
+    figures |= {f"type {name}, bytes on 64-bit CPUs:": f"sizeof({name})" for name in types}
+    prints = "".join(f'printf("{label} %ld\\n", (long){c});' for label, c in figures.items())
+    gcc(f"#include <stdio.h>\nint main(void) {{{prints}}}", "-o", f"{scratch}/figures")
+    yield from subprocess.check_output(scratch / "figures", text=True).splitlines()
+
+
+def parameters(function: Any) -> str:
+    """Names, order, and which are optional."""
+    if hasattr(function, "__nb_signature__"):
+        stub: dict[str, Any] = {}
+        text = re.sub(r"\\\d+", "0", function.__nb_signature__[0][0])
+        exec(f"from __future__ import annotations\n{text}: ...", stub)
+        function = stub[function.__name__]
+    signature = inspect.signature(function)
+    bare = [
+        p.replace(annotation=p.empty, default=p.empty if p.default is p.empty else ...)
+        for p in signature.parameters.values()
+    ]
+    return str(inspect.Signature(bare)).replace("Ellipsis", "")
+
+
+def python_names(path: str, thing: Any) -> Iterator[str]:
+    if inspect.ismodule(thing):
+        names = getattr(thing, "__all__", ("encrypt", "decrypt"))  # or it is a mode of the model
+    elif inspect.isclass(thing):
+        yield path
+        own = {*vars(thing), *getattr(thing, "__annotations__", ())}
+        names = [name for name in own if not name.startswith("_") or name == "__init__"]
+    else:
+        is_function = inspect.isroutine(thing) or hasattr(thing, "__nb_signature__")
+        line = path + (parameters(thing) if is_function else "")
+        if "**kwargs" not in line:  # The constructor of a type that users do not construct.
+            yield line
+        return
+    for name in names:
+        yield from python_names(f"{path}.{name}", getattr(thing, name, None))
+
+
+def flags(path: str, command: click.Command) -> Iterator[str]:
+    arguments = [p.human_readable_name for p in command.params if isinstance(p, click.Argument)]
+    yield " ".join([path, *arguments])
+    for option in command.params:
+        if isinstance(option, click.Option):
+            yield from (f"{path} {flag}" for flag in option.opts)
+    if isinstance(command, click.Group):
+        context = click.Context(command)
+        for name in command.list_commands(context):
+            if child := command.get_command(context, name):
+                yield from flags(f"{path} {name}", child)
+
+
+def main() -> None:
+    with TemporaryDirectory() as scratch:
+        lines = [f"c {line}" for line in c_library(Path(scratch))]
+    for module in MODULES:
+        lines += [f"python {n}" for n in python_names(module, importlib.import_module(module))]
+    lines += [f"command {line}" for line in flags("tinseal", cli.main)]
+    lines += [f"scheme {scheme.name}" for scheme in tinseal.schemes()]
+    print("\n".join(sorted(lines)))
+
+
+if __name__ == "__main__":
+    main()
