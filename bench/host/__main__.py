@@ -10,15 +10,13 @@ import cryptography
 import pages
 import tinseal
 
-from . import files, fleet, python_calls, report, sweeps, targets
+from . import choosing, files, fleet, python_calls, report, sweeps, targets
 
 FRAME_SCHEME = "cloc-aes128-n12t8"
 HEADLINES = (
     "cloc.frame.vs_ipsecmb_gcm",
     "cloc.batch.vs_ipsecmb_ccm",
-    "cs.long.vs_ipsecmb_gcm",
     "python.frame.vs_pyca_ccm",
-    "python.batch.vs_pyca_ccm",
     "file.vs_age",
 )
 PLOTTED = {
@@ -87,6 +85,7 @@ def main(patterns: tuple[str, ...], seconds: float) -> None:
 
     if not patterns and not os.environ.get("TINSEAL_BACKEND"):
         parts["headlines"] = report.figures_table(f for f in figures if f.metric in HEADLINES)
+        show("choosing", choosing.table(seconds / 2))
         report.plot(panels, PLOTTED)
         pages.rewrite("bench-host", parts)
 

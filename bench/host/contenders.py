@@ -28,6 +28,7 @@ class Contender:
     oracle: Oracle
     unit: int = 1
     max_size: int = 2**30
+    backend: str | None = os.environ.get("TINSEAL_BACKEND")
 
     @property
     def described(self) -> str:

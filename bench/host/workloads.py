@@ -1,7 +1,6 @@
 """Lays messages out in memory, and makes timers of the contenders that take them."""
 
 import ctypes
-import os
 from dataclasses import dataclass
 
 import numpy as np
@@ -83,7 +82,7 @@ class _Messages:
         who = self.who
         self.workload = _Workload(
             who.algorithm.encode(),
-            os.environb.get(b"TINSEAL_BACKEND"),
+            who.backend.encode() if who.backend else None,
             *(who.key_size, who.nonce_size, who.tag_size),
             *(self.items.ctypes.data, self.shape.count, decrypt, self.shape.key_each),
         )

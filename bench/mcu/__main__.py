@@ -43,7 +43,8 @@ def main() -> None:
     results |= {
         "cloc-paper": tables.paper(),
         "ale-against-ocb": tables.ale_against_ocb(),
-        "cloc-and-ascon": tables.cloc_and_ascon(),
+        "choosing": tables.choosing(),
+        "readme": tables.readme(),
         "headline": tables.headline(),
         "link": link.table(),
     }

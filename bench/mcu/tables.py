@@ -13,6 +13,7 @@ Table = list[list[str]]
 
 CHIPS = {"atmega128": "ATmega128", "cortex-m0": "Cortex-M0", "cortex-m4": "Cortex-M4"}
 _OPTIONS = {"": "", "TINSEAL_AES_SMALL": ", small", "TINSEAL_AES_TABLE": ", table"}
+_RECOMMENDED = ("cloc-aes128", "ccm-aes128", "ascon-aead128")
 _BY_LENGTH = [f"{length} B" for length in LENGTHS]
 
 
@@ -59,10 +60,25 @@ def headline() -> Table:
     return [*table, _row("ATmega128, in the CLOC paper", *row[:3], *sealing)]
 
 
-def cloc_and_ascon() -> Table:
+def readme() -> Table:
+    ours, theirs = measure(targets.ATMEGA128, "cloc-aes128"), CLOC_PAPER["CLOC"]
+    return [
+        [
+            "CLOC on an ATmega128",
+            "Flash, bytes",
+            "RAM, bytes",
+            "Key set-up, cycles",
+            "A frame, cycles",
+        ],
+        _row("Tinseal", ours.rom, ours.ram, ours.key_setup, ours.encrypt[16]),
+        _row("The designers' paper", *theirs[:3], round(16 * theirs.per_byte[0])),
+    ]
+
+
+def choosing() -> Table:
     table = [["CPU", "Code", "ROM", "16 B", "64 B", "128 B"]]
     for chip, title in CHIPS.items():
-        ours = [s for s in subjects_on(chip) if s[1] in ("cloc-aes128", "ascon-aead128")]
+        ours = [s for s in subjects_on(chip) if s[1] in _RECOMMENDED]
         rows = [(label(*s), measure(*s).rom, measure(*s).encrypt) for s in ours]
         rows += [(f"ascon-c {row.variant}", row.rom, row.encrypt) for row in ASCON_C[chip]]
         for name, rom, encrypt in rows:

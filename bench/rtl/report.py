@@ -104,12 +104,29 @@ def axis_top(figures: Figures) -> str:
     )
 
 
+def readme(figures: Figures) -> str:
+    rows = [
+        (
+            "CLOC: cycles for 100 blocks of associated data and 100 of message",
+            "cloc.cycles_100_100",
+            3352,
+        ),
+        ("JAMBU over SIMON 96/96: cycles a block", "jambu_simon96.cycles_per_block", 54),
+        ("JAMBU over SIMON 96/96: Xilinx 7-series LUTs", "jambu_simon96.xc7_luts", 1254),
+    ]
+    return table(
+        ["Core", "Tinseal", "The designers'"],
+        ([label, f"{figures[name]:,.0f}", f"{theirs:,}"] for label, name, theirs in rows),
+    )
+
+
 SECTIONS = {
     "cores": all_cores,
     "gate": release_gate,
     "cloc": cloc_claims,
     "ale": ale_claims,
     "axis": axis_top,
+    "readme": readme,
 }
 
 
