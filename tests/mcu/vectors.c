@@ -94,7 +94,13 @@ static void check_refused(const known_answer *c, uint8_t flipped_bits)
 {
     uint8_t *in = read_flash(place(&first, 0), c->sealed, c->sealed_size);
     uint8_t *out = output_of(c->size);
-    in[c->sealed_size - 1 - current_case % c->sealed_size] ^= flipped_bits;
+    if (current_case % 4 == 0 && c->sealed_size > 4) {
+        /* Like differences in two words of a tag must not cancel. */
+        in[c->sealed_size - 1] ^= flipped_bits;
+        in[c->sealed_size - 5] ^= flipped_bits;
+    } else {
+        in[c->sealed_size - 1 - current_case % c->sealed_size] ^= flipped_bits;
+    }
     EXPECT(tinseal_decrypt(subject_key, out, c->nonce, c->ad, c->ad_size, in, c->sealed_size) ==
            TINSEAL_ERR_FORGED);
     EXPECT(all_are(out, c->size, 0));
