@@ -60,8 +60,8 @@ FAULTS = [
           "memcmp(nonce, zero, sizeof zero) == 0", "memcmp(nonce, zero, sizeof zero) < 0"),
     Fault("a zero mask is kept", C, "src/mode/cs.h", "block_replace_zero(E, &s->r, k);", ""),
     Fault("the tag is not masked", C, "src/mode/cs.h", "block_xor(&s->a, &s->r);", "s->a = s->r;"),
-    Fault("the long prefix comes late", C, "src/mode/ccm.h", "ad_size < 0xFF00", "ad_size <= 0xFF00",
-          quick=True),
+    Fault("the long prefix comes late", C, "src/mode/ccm.h",
+          "ad_size < 0xFF00", "ad_size <= 0xFF00", quick=True),
     Fault("the padding misses the second word", C, "src/mode/ascon.h",
           "size < 8 ? 0 : marker", "size <= 8 ? 0 : marker"),
 
@@ -85,7 +85,8 @@ FAULTS = [
 
     Fault("one slot is written", C, "src/link/storage.c",
           "write_next_slot(link);\n    write_next_slot(link);", "write_next_slot(link);"),
-    Fault("a write is not compared", C, "src/link/storage.c", " || compare_counters(link) != 0", ""),
+    Fault("a write is not compared", C, "src/link/storage.c",
+          " || compare_counters(link) != 0", ""),
     Fault("the older slot wins", C, "src/link/storage.c",
           "compare_counters(link) >= 0", "(slot == 0 || compare_counters(link) <= 0)"),
     Fault("a downlink opens twice", C, "src/link/frames.c", "order == 0", "order == 0 && place > 0",

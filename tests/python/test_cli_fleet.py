@@ -195,6 +195,8 @@ def test_a_list_makes_a_folder_of_images(fleet):
     [
         '1,"Hall, east"\n2',
         "\ufeff# March\r\n\r\nID;Name\r\n1;Hall, east;\r\n;;\r\n0X02;\r\n",
+        "sep=;\nName;ID\nHall, east;1\n;2\n",
+        "name\tDevice ID\tfloor\nHall, east\t1\t3\n\t2\t4\n",
         ' 001\t Hall, east \n"2"\n',
     ],
 )
@@ -209,7 +211,8 @@ def test_lists_as_people_save_them(text):
         (b"1\n1e3\n", "line 2: an id is"),
         (b"4294967296", "line 1: an id is"),
         (b"1\n0x1", "line 2: device 1 is listed twice"),
-        (b"1,Hall,east", "line 1: expected an id and a name"),
+        (b"1,Hall,east", "line 1: expected at most 2 columns"),
+        (b"id,site,floor\n1,Hall,2", "line 1: the heading must have"),
         ("1\n".encode("utf-16"), "not UTF-8"),
         (b"id,name\n", "no device"),
         pytest.param(b"\n" * (2**24 + 1), "at most 16 MiB", id="huge"),

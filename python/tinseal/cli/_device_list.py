@@ -5,6 +5,7 @@ import re
 import sys
 from contextlib import nullcontext
 from pathlib import Path
+from typing import NamedTuple
 
 from tinseal.cli._options import STANDARD_STREAM
 from tinseal.fleet import _check_name, _formats
@@ -12,6 +13,16 @@ from tinseal.fleet import _check_name, _formats
 _MAX_DEVICES = 100_000
 _MAX_SIZE = 16 * 2**20
 _ID = re.compile(r"0x[0-9a-f]{1,16}|[0-9]{1,20}", re.IGNORECASE)
+_ID_TITLE = re.compile(r"(device[ _-]?)?id|device", re.IGNORECASE)
+_NAME_TITLE = re.compile(r"(device[ _-]?)?name", re.IGNORECASE)
+_SKIPPED = re.compile(r"\s*#.*|[\s,;]*|sep=.")  # The last is a spreadsheet's hint.
+
+
+class _Columns(NamedTuple):
+    delimiter: str
+    id: int = 0
+    name: int = 1
+    width: int = 2
 
 
 def parse_id(text: str) -> int:
@@ -45,19 +56,19 @@ def _parse(content: bytes) -> list[tuple[int, str | None]]:
         raise ValueError("the list is not UTF-8 text; save it as UTF-8")
 
     devices: dict[int, str | None] = {}
+    columns = None
     for number, line in enumerate(text.splitlines(), 1):
         try:
-            fields = _fields(line)
-            if not fields or (not devices and _is_header(fields)):
+            if _SKIPPED.fullmatch(line):
                 continue
-            device = parse_id(fields[0])
-            if len(fields) > 2:
-                raise ValueError("expected an id and a name at most; put a name in quotes")
+            if not devices and not columns and (columns := _heading(line)):
+                continue
+            device, name = _device(line, columns)
             if device in devices:
                 raise ValueError(f"device {device} is listed twice")
             if len(devices) == _MAX_DEVICES:
                 raise ValueError(f"a list has at most {_MAX_DEVICES:,} devices; split it")
-            devices[device] = _check_name(fields[1] if len(fields) == 2 else None)
+            devices[device] = name
         except (ValueError, csv.Error) as error:
             raise ValueError(f"line {number}: {error}") from None
     if not devices:
@@ -65,20 +76,39 @@ def _parse(content: bytes) -> list[tuple[int, str | None]]:
     return list(devices.items())
 
 
-def _fields(line: str) -> list[str]:
-    if not line.strip() or line.lstrip().startswith("#"):
-        return []
-    delimiter = re.search(r"[,;\t]", line.strip())
-    rows = csv.reader(
-        [line.strip()],
-        delimiter=delimiter[0] if delimiter else ",",
-        skipinitialspace=True,
-    )
+def _delimiter(line: str) -> str:
+    found = re.search(r"[,;\t]", line.strip())
+    return found[0] if found else ","
+
+
+def _fields(line: str, delimiter: str) -> list[str]:
+    rows = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
     fields = [field.strip() for field in next(rows)]
     while fields and not fields[-1]:
         fields.pop()
     return fields
 
 
-def _is_header(fields: list[str]) -> bool:
-    return re.fullmatch(r"(device[ _-]?)?id|device", fields[0], re.IGNORECASE) is not None
+def _heading(line: str) -> _Columns | None:
+    """Other columns are passed over only if the heading says which one is the name."""
+    delimiter = _delimiter(line)
+    titles = _fields(line, delimiter)
+    ids = [i for i, title in enumerate(titles) if _ID_TITLE.fullmatch(title)]
+    names = [i for i, title in enumerate(titles) if _NAME_TITLE.fullmatch(title)]
+    if not ids or _ID.fullmatch(titles[0]):
+        return None
+    if len(ids) == len(names) == 1:
+        return _Columns(delimiter, ids[0], names[0], len(titles))
+    if ids[0] > 0 or len(titles) > 2:
+        raise ValueError("the heading must have one column 'id' and one column 'name'")
+    return _Columns(delimiter)
+
+
+def _device(line: str, columns: _Columns | None) -> tuple[int, str | None]:
+    if not columns or columns == _Columns(columns.delimiter):
+        line, columns = line.strip(), _Columns(_delimiter(line))
+    fields = dict(enumerate(_fields(line, columns.delimiter)))
+    device = parse_id(fields.get(columns.id, ""))
+    if len(fields) > columns.width:
+        raise ValueError(f"expected at most {columns.width} columns; put a name in quotes")
+    return device, _check_name(fields.get(columns.name) or None)
