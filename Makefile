@@ -23,7 +23,7 @@ demo: package
 
 test: lint test-host $(patsubst make/%.mk,test-%,$(filter-out make/host.mk make/lint.mk,$(wildcard make/*.mk)))
 
-test-long: long-constant-time long-eva long-lengths long-faults long-fuzz
+test-long: long-c long-constant-time long-eva long-lengths long-faults long-fuzz
 
 # The Python package, installed into .venv so that edits to its Python files take effect at once.
 package:

@@ -1,5 +1,5 @@
 # Tests and benchmarks for servers: the C library, the Python package and the command line.
-.PHONY: test-host test-c test-sanitized test-emulated test-python bench-host cases
+.PHONY: test-host test-c long-c test-sanitized test-emulated test-python bench-host cases
 
 CASES := $(CURDIR)/build/cases.txt
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -26,6 +26,10 @@ cases: package
 test-c: cases
 	$(call build-c,gcc,-DCMAKE_C_COMPILER=gcc)
 	$(call run-c,gcc)
+
+long-c: cases
+	$(call build-c,clang,-DCMAKE_C_COMPILER=clang)
+	$(call run-c,clang)
 
 test-sanitized: cases
 	$(call build-c,gcc-asan,-DCMAKE_C_COMPILER=gcc $(call plain,$(SANITIZE)))

@@ -15,6 +15,10 @@ from tinseal import cli
 
 ROOT = Path(__file__).resolve().parents[1]
 MODULES = ("tinseal", "tinseal.files", "tinseal.fleet", "tinseal.reference", "tinseal.vectors")
+OPEN_STRUCTURES = (
+    *("block_cipher", "tapped_cipher", "item", "options", "scheme", "sizes"),
+    *("link_config", "link_eeprom", "link_flash"),
+)
 NOT_CONSTANTS = re.compile(r"TINSEAL_(API|CHECKED|\w+_WORDS|VERSION\w*|(\w+_)?H)")
 
 
@@ -31,6 +35,9 @@ def c_library(scratch: Path) -> Iterator[str]:
     code = gcc("", "-E", "-P", "-dD")
     for kind, name in re.findall(r"extern const (\w+) (tinseal_\w+);", code):
         yield f"object {kind} {name}"
+    for name, body in re.findall(r"typedef struct tinseal_(\w+) {(.*?)}", code, re.DOTALL):
+        for place, member in enumerate(body.split(";")[:-1] if name in OPEN_STRUCTURES else []):
+            yield f"member {place} of tinseal_{name}: {' '.join(member.split())}"
 
     constants = {c for c in re.findall(r"TINSEAL_\w+", code) if not NOT_CONSTANTS.fullmatch(c)}
     types = set(re.findall(r"(?:^}|^typedef [^(\n]*[ }]) ?(tinseal_\w+);", code, re.MULTILINE))
@@ -43,18 +50,15 @@ def c_library(scratch: Path) -> Iterator[str]:
 
 
 def parameters(function: Any) -> str:
-    """Names, order, and which are optional."""
+    """Names, order and defaults."""
     if hasattr(function, "__nb_signature__"):
+        text, _, defaults = function.__nb_signature__[0]
+        text = re.sub(r"\\(\d+)", lambda found: repr(defaults[int(found[1])]), text)
         stub: dict[str, Any] = {}
-        text = re.sub(r"\\\d+", "0", function.__nb_signature__[0][0])
         exec(f"from __future__ import annotations\n{text}: ...", stub)
         function = stub[function.__name__]
-    signature = inspect.signature(function)
-    bare = [
-        p.replace(annotation=p.empty, default=p.empty if p.default is p.empty else ...)
-        for p in signature.parameters.values()
-    ]
-    return str(inspect.Signature(bare)).replace("Ellipsis", "")
+    bare = [p.replace(annotation=p.empty) for p in inspect.signature(function).parameters.values()]
+    return re.sub(r"<function (\w+) at \w+>", r"\1", str(inspect.Signature(bare)))
 
 
 def python_names(path: str, thing: Any) -> Iterator[str]:
@@ -79,12 +83,20 @@ def flags(path: str, command: click.Command) -> Iterator[str]:
     yield " ".join([path, *arguments])
     for option in command.params:
         if isinstance(option, click.Option):
-            yield from (f"{path} {flag}" for flag in option.opts)
+            has_default = type(option.default) in (str, int)
+            default = f", by default {option.default!r}" if has_default else ""
+            yield from (f"{path} {flag}{default}" for flag in option.opts)
     if isinstance(command, click.Group):
         context = click.Context(command)
         for name in command.list_commands(context):
             if child := command.get_command(context, name):
                 yield from flags(f"{path} {name}", child)
+
+
+def ports_and_parameters(top: str) -> Iterator[str]:
+    heading = (ROOT / f"rtl/{top}.sv").read_text().partition("\n);")[0]
+    for declaration in re.findall(r"^ +((?:parameter|input|output) [^,/\n]*)", heading, re.M):
+        yield f"{top}: {' '.join(declaration.replace('[ ', '[').split())}"
 
 
 def main() -> None:
@@ -93,6 +105,8 @@ def main() -> None:
     for module in MODULES:
         lines += [f"python {n}" for n in python_names(module, importlib.import_module(module))]
     lines += [f"command {line}" for line in flags("tinseal", cli.main)]
+    for top in ("tinseal_aead", "tinseal_axis"):
+        lines += [f"rtl {line}" for line in ports_and_parameters(top)]
     lines += [f"scheme {scheme.name}" for scheme in tinseal.schemes()]
     print("\n".join(sorted(lines)))
 

@@ -156,7 +156,7 @@ void bind_cipher(nb::module_ &module)
              "scheme"_a, "key"_a, nb::kw_only(), "nonce_size"_a = nb::none(),
              "tag_size"_a = nb::none(), "threads"_a = 1)
         .def_static("generate_key", generate_key, "scheme"_a, "A random key for a scheme.")
-        .def_ro("scheme", &Cipher::scheme, nb::rv_policy::reference)
+        .def_prop_ro("scheme", [](const Cipher &c) { return c.scheme->name; })
         .def_prop_ro("nonce_size", [](const Cipher &c) { return c.options.nonce_size; })
         .def_prop_ro("tag_size", [](const Cipher &c) { return c.options.tag_size; })
         .def_prop_ro("backend", [](const Cipher &c) { return c.options.backend; })

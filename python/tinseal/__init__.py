@@ -5,6 +5,7 @@
 Otherwise, never use a nonce twice under one key.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ._errors import InvalidTag
@@ -29,13 +30,13 @@ if TYPE_CHECKING:
     from .fleet import Fleet
 else:
 
-    def __getattr__(name: str) -> type:
-        # Only its users wait for sqlite3 and cryptography to load.
-        if name != "Fleet":
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from .fleet import Fleet
-
-        return Fleet
+    def __getattr__(name: str) -> object:
+        # Only their users wait for sqlite3 and cryptography to load.
+        if name == "Fleet":
+            return import_module(".fleet", __name__).Fleet
+        if name in ("files", "fleet", "reference", "vectors"):
+            return import_module(f".{name}", __name__)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 __all__ = [

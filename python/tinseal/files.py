@@ -113,7 +113,7 @@ def _batch(cipher: tinseal.Cipher, slab: _Slab) -> _Batch:
     nonces = (_nonce(cipher, slab.first + i, slab.is_last(i)) for i in range(slab.chunks))
     offsets = array("q", range(0, slab.chunks * slab.chunk_size, slab.chunk_size))
     offsets.append(len(slab.data))
-    return cipher.scheme.name, cipher, b"".join(nonces), (slab.data, offsets)
+    return cipher.scheme, cipher, b"".join(nonces), (slab.data, offsets)
 
 
 def _seal_slab(cipher: tinseal.Cipher, slab: _Slab, out: memoryview) -> memoryview:

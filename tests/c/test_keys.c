@@ -126,9 +126,21 @@ static void wiping_a_key_ends_all_that_points_to_it(void **state)
     }
 }
 
+static void the_version_and_its_number_agree(void **state)
+{
+    (void)state;
+    char *rest;
+    long number = strtol(tinseal_version(), &rest, 10);
+    for (size_t i = 0; i < 2; i++) {
+        number = 100 * number + strtol(rest + 1, &rest, 10);
+    }
+    assert_int_equal(number, TINSEAL_VERSION_NUMBER);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_version_and_its_number_agree),
         cmocka_unit_test(typed_keys_are_the_named_ones),
         cmocka_unit_test(only_the_sizes_of_the_table_make_a_key),
         cmocka_unit_test(a_failed_init_spoils_the_key_that_was_there),

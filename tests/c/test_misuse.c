@@ -16,7 +16,6 @@ static void set_up_keys(void **state)
     assert_argument(tinseal_init(&key, scheme, NULL, 16, NULL));
     assert_int_equal(tinseal_max_message_size(&key.base), 0);
     tinseal_wipe(NULL, 16);
-    assert_string_equal(tinseal_version(), TINSEAL_VERSION);
 }
 
 static void fixed_associated_data(void **state)

@@ -2,7 +2,8 @@
  * Usage: lengths BITS SCHEME_PREFIX
  *
  * A message and its associated data each have just over 2^BITS bytes. That is refused, or one call
- * agrees with a second way: an oracle for CCM and ALE, and else a stream that takes small pieces.
+ * gives the tag of a second way: an oracle for CCM and ALE, and else a stream that takes small
+ * pieces.
  */
 #include <stdio.h>
 
@@ -25,10 +26,11 @@ static uint8_t *zeros(size_t size, int protection)
 }
 
 /* Each piece begins with its offset, so that none can stand in for another. */
-static void number_pieces(uint8_t *bytes, size_t size)
+static void write_message(size_t size)
 {
+    memset(text, 0, size);
     for (size_t at = 0; at < size; at += PIECE) {
-        memcpy(bytes + at, &at, sizeof at);
+        memcpy(text + at, &at, sizeof at);
     }
 }
 
@@ -72,19 +74,20 @@ static void check_batch(const subject *s, size_t a_size)
 static void check_scheme(const subject *s, size_t size)
 {
     const size_t a_size = ad_size(s, size);
-    memset(text + boundary, 0, EXTRA); /* where the last tag was */
-    number_pieces(text, size);
+    uint8_t tag[TINSEAL_MAX_TAG_SIZE];
+    write_message(size);
     if (is(s, "ccm")) {
         ccm_by_openssl(s, ad, a_size, text, size);
     } else if (is(s, "ale")) {
-        uint8_t tag[16];
         ale_written_out(s, ad, a_size, text, size);
-        memcpy(tag, text + size, sizeof tag);
-        assert_ok(tinseal_encrypt(s->key, text, s->nonce, ad, a_size, text, size));
-        assert_memory_equal(text + size, tag, sizeof tag);
     } else {
         encrypt_in_pieces(s, a_size, size);
     }
+    memcpy(tag, text + size, s->tag_size);
+
+    write_message(size);
+    assert_ok(tinseal_encrypt(s->key, text, s->nonce, ad, a_size, text, size));
+    assert_memory_equal(text + size, tag, s->tag_size);
     assert_ok(tinseal_decrypt(s->key, text, s->nonce, ad, a_size, text, size + s->tag_size));
     expect_message(size);
     if (is(s, "ccm") || is(s, "ale")) {

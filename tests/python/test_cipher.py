@@ -43,7 +43,7 @@ def test_agrees_with_the_model(scheme, data):
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("TINSEAL_BACKEND", backend)
             cipher = Cipher(scheme.name, key, **sizes)
-        assert (cipher.backend, cipher.scheme) == (backend, scheme)
+        assert (cipher.backend, cipher.scheme) == (backend, scheme.name)
         assert cipher.encrypt(nonce, message, ad) == sealed
         assert cipher.decrypt(nonce, sealed, ad) == message
         cipher.verify(nonce, sealed, ad)

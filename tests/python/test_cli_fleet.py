@@ -62,7 +62,13 @@ def test_the_whole_story():
 
     output_of("fleet", "revoke", "fleet", 42)
     assert json_of("fleet", "list", "fleet") == [
-        {"device": 42, "name": 'Gate "é"', "state": "revoked", "counter": 0}
+        {
+            "device": 42,
+            "name": 'Gate "é"',
+            "state": "revoked",
+            "counter": 0,
+            "max_frames": 2**32 - 1,
+        }
     ]
     output_of("fleet", "rekey", "fleet", 42, "-o", "b.img", "--page-size", 256, "--max-frames", 2)
     record = Path("b.img").read_bytes()[:64]
@@ -205,6 +211,11 @@ def test_lists_as_people_save_them(text):
     assert read_list("list") == [(1, "Hall, east"), (2, None)]
 
 
+def test_a_name_in_the_first_column_is_no_comment():
+    Path("list").write_text("name,id\n# the pumps, north\n#2 pump,7\n")
+    assert read_list("list") == [(7, "#2 pump")]
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
@@ -212,6 +223,8 @@ def test_lists_as_people_save_them(text):
         (b"4294967296", "line 1: an id is"),
         (b"1\n0x1", "line 2: device 1 is listed twice"),
         (b"1,Hall,east", "line 1: expected at most 2 columns"),
+        (b'id,name,notes\n7,a,"replaces\n12, see log"', "line 2: a quote is left open"),
+        (b"#,id\n1,700", "line 1: the heading must have"),
         (b"id,site,floor\n1,Hall,2", "line 1: the heading must have"),
         ("1\n".encode("utf-16"), "not UTF-8"),
         (b"id,name\n", "no device"),
@@ -241,7 +254,7 @@ def test_bad_lists(content, cause):
 )
 def test_a_refused_command_changes_nothing(fleet, image, command, cause):
     assert cause in error_of("fleet", *command.split())
-    assert list(fleet.devices()) == [(7, None, "active", 0)]
+    assert list(fleet.devices()) == [(7, None, "active", 0, 2**32 - 1)]
     assert sorted(path.name for path in Path().iterdir()) == ["7.img", "fleet"]
     assert Path("7.img").read_bytes() == image
 

@@ -103,7 +103,7 @@ def test_the_frozen_samples_open(path, scheme):
     frames = [bytes.fromhex(line) for line in (sample / "uplinks.hex").read_text().split()]
     with Fleet(path) as fleet:
         assert (fleet.scheme, fleet.ids) == (scheme, range(1000))
-        assert list(fleet.devices()) == [
+        assert [device[:4] for device in fleet.devices()] == [
             (7, "70B3D57ED0000007", "active", 1),
             (8, None, "revoked", 0),
             (9, None, "rekeying", 0),
@@ -185,7 +185,7 @@ def test_the_old_key_holds_until_the_new_one_is_heard(fleet, batch_size):
     for start in range(0, len(story), batch_size):
         frames, expected = zip(*story[start : start + batch_size], strict=True)
         assert errors(fleet, *frames) == list(expected)
-    assert next(fleet.devices()) == (1, None, "active", 2)
+    assert next(fleet.devices()) == (1, None, "active", 2, 2**32 - 1)
     assert open_downlink(new, fleet.seal(1, b"b"))[1] == b"b"
 
 
@@ -322,7 +322,7 @@ def test_a_list_is_added_whole_or_not_at_all(fleet):
         fleet.add_many([(2, None)], store=lambda images: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         fleet.rekey(1, store=lambda image: 1 / 0)
-    assert list(fleet.devices()) == [(1, "taken", "active", 0)]
+    assert list(fleet.devices()) == [(1, "taken", "active", 0, 2**32 - 1)]
     fleet.add_many((device, f"'); --{device}") for device in range(2, 2500))
     assert [device.id for device in fleet.devices()] == list(range(1, 2500))
 
@@ -397,4 +397,5 @@ def test_a_rekey_keeps_the_frame_limit_until_it_is_given_another(tmp_path):
     with Fleet.create(tmp_path / "fleet") as fleet:
         fleet.add(1, max_frames=5)
         images = [fleet.rekey(1), fleet.rekey(1, max_frames=9), fleet.rekey(1)]
+        assert next(fleet.devices()).max_frames == 9
     assert [int.from_bytes(image[12:16]) for image in images] == [5, 9, 9]

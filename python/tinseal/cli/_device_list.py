@@ -15,7 +15,7 @@ _MAX_SIZE = 16 * 2**20
 _ID = re.compile(r"0x[0-9a-f]{1,16}|[0-9]{1,20}", re.IGNORECASE)
 _ID_TITLE = re.compile(r"(device[ _-]?)?id|device", re.IGNORECASE)
 _NAME_TITLE = re.compile(r"(device[ _-]?)?name", re.IGNORECASE)
-_SKIPPED = re.compile(r"\s*#.*|[\s,;]*|sep=.")  # The last is a spreadsheet's hint.
+_EMPTY = re.compile(r"[\s,;]*|sep=.")  # The last is a spreadsheet's hint.
 
 
 class _Columns(NamedTuple):
@@ -59,7 +59,7 @@ def _parse(content: bytes) -> list[tuple[int, str | None]]:
     columns = None
     for number, line in enumerate(text.splitlines(), 1):
         try:
-            if _SKIPPED.fullmatch(line):
+            if _EMPTY.fullmatch(line) or _is_comment(line, columns):
                 continue
             if not devices and not columns and (columns := _heading(line)):
                 continue
@@ -69,7 +69,7 @@ def _parse(content: bytes) -> list[tuple[int, str | None]]:
             if len(devices) == _MAX_DEVICES:
                 raise ValueError(f"a list has at most {_MAX_DEVICES:,} devices; split it")
             devices[device] = name
-        except (ValueError, csv.Error) as error:
+        except ValueError as error:
             raise ValueError(f"line {number}: {error}") from None
     if not devices:
         raise ValueError("the list has no device; give a line of 'ID' or 'ID,NAME' for each")
@@ -82,11 +82,24 @@ def _delimiter(line: str) -> str:
 
 
 def _fields(line: str, delimiter: str) -> list[str]:
-    rows = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
-    fields = [field.strip() for field in next(rows)]
+    rows = csv.reader([line.rstrip()], delimiter=delimiter, skipinitialspace=True, strict=True)
+    try:
+        fields = [field.strip() for field in next(rows)]
+    except csv.Error:
+        raise ValueError("a quote is left open or misplaced, or a field is too long") from None
     while fields and not fields[-1]:
         fields.pop()
     return fields
+
+
+def _is_comment(line: str, columns: _Columns | None) -> bool:
+    """A spreadsheet's first column may be headed "#", or have a name such as "#2 pump"."""
+    if not line.lstrip().startswith("#"):
+        return False
+    cells = [cell.strip('" ') for cell in re.split(r"[,;\t]", line)]
+    if columns:
+        return columns.id == 0 or not any(map(_ID.fullmatch, cells[columns.id :]))
+    return cells[0] != "#" or not any(map(_ID_TITLE.fullmatch, cells))
 
 
 def _heading(line: str) -> _Columns | None:

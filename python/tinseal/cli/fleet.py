@@ -252,11 +252,12 @@ def revoke(path: str, device: int) -> None:
 @fleet.command("list")
 @_fleet_argument
 def list_(path: str) -> None:
-    """Write a JSON line for each device: its id, name, state and last counter."""
+    """Write a JSON line for each device: its id, name, state, last counter and limit."""
     with _fleet_at(path) as opened:
         output = _lines.standard_output()
-        for device, name, state, counter in opened.devices():
-            line = json.dumps({"device": device, "name": name, "state": state, "counter": counter})
+        for device in opened.devices():
+            members = device._asdict()
+            line = json.dumps({"device": members.pop("id"), **members})
             output.write(f"{line}\n".encode())
 
 

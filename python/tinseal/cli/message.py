@@ -83,7 +83,8 @@ def message_options(command: Callable[..., None]) -> Callable[..., None]:
     ) -> None:
         key = _choose_key(scheme, key_file, key_hex)
         cipher = tinseal.Cipher(key.scheme, key.secret, nonce_size=len(nonce), tag_size=tag_size)
-        if pad and cipher.scheme.message_unit == 1:
+        facts = tinseal.scheme(cipher.scheme)
+        if pad and facts.message_unit == 1:
             raise click.UsageError(f"{key.scheme} takes messages of any length, so drop --pad")
         if data is None:
             source = STANDARD_STREAM if source is None else source
@@ -93,7 +94,7 @@ def message_options(command: Callable[..., None]) -> Callable[..., None]:
         elif source is not None:
             raise click.UsageError("give either --hex or an input file, not both")
         message = Message(
-            cipher.scheme, key.secret, nonce, ad, cipher.tag_size, pad, data, key_file, source
+            facts, key.secret, nonce, ad, cipher.tag_size, pad, data, key_file, source
         )
         command(message, **others)
 

@@ -33,6 +33,7 @@ class Device(NamedTuple):
     name: str | None
     state: Literal["active", "rekeying", "revoked"]
     counter: int  # The greatest accepted under the present key, or 0 if none was.
+    max_frames: int  # The limit in its latest image.
 
 
 @final
@@ -148,7 +149,7 @@ class Fleet:
         last = -1
         while rows := self._db.execute(
             "SELECT id, name, CASE WHEN salt IS NULL THEN 'revoked' "
-            "WHEN next_salt IS NULL THEN 'active' ELSE 'rekeying' END, counter "
+            "WHEN next_salt IS NULL THEN 'active' ELSE 'rekeying' END, counter, max_frames "
             "FROM tinseal_devices JOIN tinseal_uplinks USING (id) WHERE id > ? ORDER BY id LIMIT ?",
             (last, _DEVICES_AT_ONCE),
         ).fetchall():

@@ -58,7 +58,7 @@ def _tag(E: BlockCipher, N: bytes, A: bytes, P: bytes, t: int, trace: Trace) -> 
 
 
 def encrypt(
-    E: BlockCipher, N: bytes, A: bytes, P: bytes, *, tag_size: int, trace: Trace = untraced
+    E: BlockCipher, N: bytes, A: bytes, P: bytes, /, *, tag_size: int, trace: Trace = untraced
 ) -> bytes:
     _check(E, N, len(P), tag_size)
     tag = _tag(E, N, A, P, tag_size, trace)
@@ -66,7 +66,7 @@ def encrypt(
 
 
 def decrypt(
-    E: BlockCipher, N: bytes, A: bytes, sealed: bytes, *, tag_size: int, trace: Trace = untraced
+    E: BlockCipher, N: bytes, A: bytes, sealed: bytes, /, *, tag_size: int, trace: Trace = untraced
 ) -> bytes:
     _check(E, N, len(sealed) - tag_size, tag_size)
     C, received = split_tag(sealed, tag_size)

@@ -81,7 +81,14 @@ def _run(
 
 
 def encrypt(
-    E: TappedCipher, K: bytes, IV: bytes, M: bytes, *, sha1: bool = False, trace: Trace = untraced
+    E: TappedCipher,
+    K: bytes,
+    IV: bytes,
+    M: bytes,
+    /,
+    *,
+    sha1: bool = False,
+    trace: Trace = untraced,
 ) -> bytes:
     # The empty message's tag would be E(R), which gives R away under a repeated IV.
     if not M or len(M) % E.block_size:
@@ -97,6 +104,7 @@ def decrypt(
     K: bytes,
     IV: bytes,
     sealed: bytes,
+    /,
     *,
     sha1: bool = False,
     trace: Trace = untraced,

@@ -68,13 +68,13 @@ def _run(
     return bytes(output), T
 
 
-def encrypt(E: BlockCipher, IV: bytes, AD: bytes, P: bytes, *, trace: Trace = untraced) -> bytes:
+def encrypt(E: BlockCipher, IV: bytes, AD: bytes, P: bytes, /, *, trace: Trace = untraced) -> bytes:
     C, T = _run(E, IV, AD, P, trace, decrypting=False)
     return C + T
 
 
 def decrypt(
-    E: BlockCipher, IV: bytes, AD: bytes, sealed: bytes, *, trace: Trace = untraced
+    E: BlockCipher, IV: bytes, AD: bytes, sealed: bytes, /, *, trace: Trace = untraced
 ) -> bytes:
     C, received = split_tag(sealed, E.block_size // 2)
     P, T = _run(E, IV, AD, C, trace, decrypting=True)
