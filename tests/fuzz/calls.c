@@ -18,7 +18,7 @@ typedef struct {
 static message messages[MAX_MESSAGES];
 static const tinseal_scheme *scheme;
 static tinseal_options options;
-static bool is_opening;
+static bool is_opening, is_uniform;
 
 static bool scheme_is(const char *prefix)
 {
@@ -103,7 +103,7 @@ static int first_failure(int so_far, int result)
 
 static size_t take_piece(size_t left)
 {
-    const size_t size = input.left > 0 ? take_size(left) : left;
+    const size_t size = take_size(left);
     return size < left ? size : left;
 }
 
@@ -213,7 +213,7 @@ static void check_one_way_each(const message *m)
 static void take_message(message *m, const message *before)
 {
     const tinseal_options portable = {options.nonce_size, options.tag_size, "portable"};
-    if (before && !take_flag()) {
+    if (before && (is_uniform || take_flag())) {
         m->in_size = before->in_size;
         m->ad_size = before->ad_size;
     } else {
@@ -257,7 +257,9 @@ static bool turn_round(message *m)
     m->in_size = size;
     free(sealed);
 
-    if (damage == 4) {
+    if (damage == 3) {
+        flip_a_bit(m->in + m->out_size, options.tag_size);
+    } else if (damage == 4) {
         flip_a_bit(m->in, size);
     } else if (damage == 5) {
         flip_a_bit(m->nonce, options.nonce_size);
@@ -295,6 +297,7 @@ static void run_input(void)
     take_options();
     const size_t count = take_byte() < 192 ? 1 + take_below(4) : take_below(MAX_MESSAGES + 1);
 
+    is_uniform = take_flag();
     is_opening = false;
     for (size_t i = 0; i < count; i++) {
         take_message(&messages[i], i > 0 ? &messages[i - 1] : NULL);

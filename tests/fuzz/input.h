@@ -1,4 +1,7 @@
-/* The fuzzer's bytes as a series of choices. Once they run out, every choice is zero. */
+/*
+ * The fuzzer's bytes as a series of choices. Once they run out, the choices are random, from
+ * a seed that they gave, so that a short input still reaches the end of a long scenario.
+ */
 #ifndef INPUT_H
 #define INPUT_H
 
@@ -7,14 +10,17 @@
 static struct {
     const uint8_t *next;
     size_t left;
+    uint32_t seed;
 } input;
 
 static inline uint8_t take_byte(void)
 {
+    input.seed = input.seed * 0x2C9277B5U + 1;
     if (input.left == 0) {
-        return 0;
+        return (uint8_t)(input.seed >> 24);
     }
     input.left--;
+    input.seed += *input.next;
     return *input.next++;
 }
 
@@ -84,6 +90,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     input.next = data;
     input.left = size;
+    input.seed = 0;
     run_input();
     return 0;
 }
