@@ -11,7 +11,7 @@ static bench b;
 static uint64_t last_uplink, last_downlink;
 
 /* A few changes to a good record; or a blank; or any bytes. */
-static void take_slot(uint8_t *slot)
+static void take_slot(uint8_t *slot, uint8_t *undamaged)
 {
     const size_t kind = take_below(8);
     memcpy(slot, b.image, RECORD);
@@ -26,6 +26,7 @@ static void take_slot(uint8_t *slot)
         flip_a_bit(slot, CRC_AT);
     }
     put_number(slot + CRC_AT, 4, crc32_of(slot, CRC_AT));
+    memcpy(undamaged, slot, RECORD);
     if (take_byte() >= 200) {
         flip_a_bit(slot, RECORD);
     }
@@ -135,8 +136,9 @@ static void run_input(void)
         put_number(b.image + LIMIT_AT, 4, limit);
         put_number(b.image + RESERVED_AT, 4, limit - take_size(UINT16_MAX));
     }
-    take_slot(b.bytes);
-    take_slot(b.bytes + PAGE);
+    uint8_t undamaged[2][RECORD];
+    take_slot(b.bytes, undamaged[0]);
+    take_slot(b.bytes + PAGE, undamaged[1]);
 
     const int expected = expected_start();
     assert_int_equal(boot(&b), expected);
@@ -148,11 +150,14 @@ static void run_input(void)
         return;
     }
 
-    /* Two good records of different devices come only from programming one slot of the two. */
-    const bool both_are_good =
-        state_of(b.bytes) == TINSEAL_OK && state_of(b.bytes + PAGE) == TINSEAL_OK;
-    if (number_at(b.image + ID_AT, 4) == DEVICE_ID &&
-        (!both_are_good || same(b.bytes, b.bytes + PAGE, RESERVED_AT))) {
+    /*
+     * Records of two devices come only from programming one slot of the two. A flipped bit does not
+     * keep the stranger out, since a write that is cut short can mend it.
+     */
+    const bool has_stranger = state_of(undamaged[0]) == TINSEAL_OK &&
+                              state_of(undamaged[1]) == TINSEAL_OK &&
+                              !same(undamaged[0], undamaged[1], RESERVED_AT);
+    if (number_at(b.image + ID_AT, 4) == DEVICE_ID && !has_stranger) {
         live();
     }
 }
