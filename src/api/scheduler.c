@@ -276,6 +276,22 @@ ALWAYS_INLINE void run_all(batch *b, plan p, group *g, tinseal_item *items, size
     }
 }
 
+/*
+ * Rows of text do not fit in registers, and round keys may not. These bounds lie well above the
+ * frames of optimised builds; the greatest for all would double the time of a small batch.
+ */
+static size_t spill_depth(const tinseal_key *key)
+{
+    if (key->rounds == 0) { /* SIMON */
+        return 16384;
+    }
+#ifdef __clang__
+    return 8192;
+#else
+    return key->mode == MODE_ALE ? 6144 : 3072;
+#endif
+}
+
 bool tsl_run_in_lanes(batch *b, tinseal_item *items, size_t count)
 {
     const tinseal_key *key = &b->key.base;
@@ -293,7 +309,7 @@ bool tsl_run_in_lanes(batch *b, tinseal_item *items, size_t count)
         run_all(b, (plan){wide, key, max_size, key->tag_size, key->mode, DECRYPT}, &g, items,
                 count);
     }
-    wipe_stack(16384); /* rows of text do not fit in registers, and round keys may not */
+    wipe_stack(spill_depth(key));
     tinseal_wipe(g.tags, wide->lanes * sizeof *g.tags);
     wipe(g.room, wide->room_used);
     return true;
