@@ -5,7 +5,6 @@
 Otherwise, never use a nonce twice under one key.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ._errors import InvalidTag
@@ -33,9 +32,12 @@ else:
     def __getattr__(name: str) -> object:
         # Only their users wait for sqlite3 and cryptography to load.
         if name == "Fleet":
-            return import_module(".fleet", __name__).Fleet
+            from .fleet import Fleet
+
+            return Fleet
         if name in ("files", "fleet", "reference", "vectors"):
-            return import_module(f".{name}", __name__)
+            __import__(f"{__name__}.{name}")  # import_module would hide it from -X importtime.
+            return globals()[name]
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

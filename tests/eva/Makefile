@@ -12,13 +12,14 @@ EVA = frama-c -machdep gcc_x86_32 -cpp-extra-args="$(CPPFLAGS)" $(SOURCES) -eva 
       -eva-min-loop-unroll 2000 -eva-slevel 8 -eva-split-return full -eva-alloc-builtin fresh \
       -eva-no-alloc-returns-null -eva-no-show-progress -eva-msg-key=-initial-state,-final-states
 
-cloc_aes128:        CPPFLAGS += -DKEY_SIZE=16 -DNONCE_SIZE=15 -DTAG_SIZE=16
-cloc_twine80_n6t4:  CPPFLAGS += -DKEY_SIZE=10
-jambu_simon%_96:    CPPFLAGS += -DKEY_SIZE=12
-cloc_%t8:           CPPFLAGS += -DKEY_SIZE=16
-jambu_%128:         CPPFLAGS += -DKEY_SIZE=16
-link:               SOURCES += $(wildcard src/link/*.c src/backend/custom/*.c)
-planted:            CPPFLAGS += -DSCHEME=jambu_simon96_96 -DKEY_SIZE=12 -DSHORTFALL=1
+# $(call of-scheme,NAME) takes the size of its key from the header.
+of-scheme = -DSCHEME=$(1) -DKEY_SIZE=TINSEAL_$(shell echo $(1) | tr a-z A-Z)_KEY_SIZE
+
+cloc_%:      CPPFLAGS += $(call of-scheme,$@)
+jambu_%:     CPPFLAGS += $(call of-scheme,$@)
+cloc_aes128: CPPFLAGS += -DNONCE_SIZE=15 -DTAG_SIZE=16
+link:        SOURCES += $(wildcard src/link/*.c src/backend/custom/*.c)
+planted:     CPPFLAGS += $(call of-scheme,jambu_simon96_96) -DSHORTFALL=1
 
 # An analysis that stops early raises no alarm either, so it must also have reached its end.
 define analyse
@@ -29,8 +30,6 @@ define analyse
 	@echo "Eva: no alarm in $@, for sizes up to $(MAX_SIZE) in steps of $(STEP)"
 endef
 
-cloc_%: CPPFLAGS += -DSCHEME=$@
-jambu_%: CPPFLAGS += -DSCHEME=$@
 cloc_%: | $(OUT)
 	$(call analyse,tests/eva/modes.c)
 jambu_%: | $(OUT)

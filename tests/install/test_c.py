@@ -1,7 +1,6 @@
 """The C library as its users get it, outside the checkout. The README's example is a round trip."""
 
 import re
-import sys
 from pathlib import Path
 
 import pytest
@@ -79,7 +78,7 @@ def test_installed(example, language, prefix, tmp_path):
 
 
 def test_dropped_in(example, tmp_path):
-    shell(f"'{sys.executable}' '{ROOT}/tools/bundle.py' . && gcc -std=c99 -Os -c drop-in/tinseal.c")
+    shell(f"python '{ROOT}/tools/bundle.py' . && gcc -std=c99 -Os -c drop-in/tinseal.c")
     for language in LANGUAGES:
         shell(f"{save(example, language, tmp_path)[1]} -Idrop-in tinseal.o && ./a.out")
 

@@ -90,16 +90,14 @@ static void check_verify(const known_answer *c)
     EXPECT(compare_flash(in, c->sealed, c->sealed_size) == 0);
 }
 
-static void check_refused(const known_answer *c, uint8_t flipped_bits)
+static void check_refused(const known_answer *c, uint8_t flipped_bits, uint8_t flipped_twice)
 {
     uint8_t *in = read_flash(place(&first, 0), c->sealed, c->sealed_size);
     uint8_t *out = output_of(c->size);
-    if (current_case % 4 == 0 && c->sealed_size > 4) {
-        /* Like differences in two words of a tag must not cancel. */
-        in[c->sealed_size - 1] ^= flipped_bits;
-        in[c->sealed_size - 5] ^= flipped_bits;
-    } else {
-        in[c->sealed_size - 1 - current_case % c->sealed_size] ^= flipped_bits;
+    in[c->sealed_size - 1 - current_case % c->sealed_size] ^= flipped_bits;
+    if (flipped_twice) { /* Like differences in two words of a tag must not cancel. */
+        in[c->sealed_size - 1] ^= flipped_twice;
+        in[c->sealed_size - 5] ^= flipped_twice;
     }
     EXPECT(tinseal_decrypt(subject_key, out, c->nonce, c->ad, c->ad_size, in, c->sealed_size) ==
            TINSEAL_ERR_FORGED);
@@ -163,7 +161,7 @@ void firmware(void)
     known_answer c;
     for (const uint8_t *next = prepare(&c, known_answers); next; next = prepare(&c, next)) {
         if (c.kind == REFUSED) {
-            check_refused(&c, 0);
+            check_refused(&c, 0, 0);
         } else {
             check_apart(&c);
             check_in_place(&c);
@@ -172,7 +170,11 @@ void firmware(void)
         if (c.kind == VALID && current_case % 3 == 0) {
             check_verify(&c);
         } else if (c.kind == VALID && current_case % 3 == 1) {
-            check_refused(&c, (uint8_t)(1U << current_case % 8));
+            const uint8_t bit = (uint8_t)(1U << current_case % 8);
+            check_refused(&c, bit, 0);
+            if (current_case % 4 == 0 && c.sealed_size > 4) {
+                check_refused(&c, 0, bit);
+            }
         } else if (c.kind == VALID) {
             check_stream(&c);
         }

@@ -250,7 +250,7 @@ def test_nothing_heavy_is_imported(command, monkeypatch):
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
     log = run(command, "-k", "key", INPUT_OF[command]).stderr.decode()
     modules = {line.rpartition("|")[2].strip() for line in log.splitlines()}
-    assert "tinseal._header" in modules
+    assert "tinseal.files" in modules
     assert not modules & {"rich", "numpy", "sqlite3", "tinseal.reference", "tinseal.vectors"}
 
 

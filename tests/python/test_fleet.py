@@ -103,10 +103,10 @@ def test_the_frozen_samples_open(path, scheme):
     frames = [bytes.fromhex(line) for line in (sample / "uplinks.hex").read_text().split()]
     with Fleet(path) as fleet:
         assert (fleet.scheme, fleet.ids) == (scheme, range(1000))
-        assert [device[:4] for device in fleet.devices()] == [
-            (7, "70B3D57ED0000007", "active", 1),
-            (8, None, "revoked", 0),
-            (9, None, "rekeying", 0),
+        assert list(fleet.devices()) == [
+            (7, "70B3D57ED0000007", "active", 1, 2**32 - 1),
+            (8, None, "revoked", 0, 2**32 - 1),
+            (9, None, "rekeying", 0, 2**32 - 1),
         ]
         assert fleet.open(frames) == [(None, None, None, "duplicate"), (7, 2, b"second", None)]
         image = (sample / "device.img").read_bytes()

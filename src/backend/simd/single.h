@@ -69,22 +69,11 @@ ALWAYS_INLINE int conclude(const tinseal_key *key, const job *work, lane tag, st
 }
 
 /* The first round key is the secret itself. A mode that is short of registers would spill it. */
+enum { cloc_holds = true, jambu_holds = true, cs_holds = true, ale_holds = false };
 #ifdef __clang__
-enum {
-    cloc_holds = true,
-    jambu_holds = true,
-    cs_holds = true,
-    ale_holds = false,
-    ccm_holds = false
-};
+enum { ccm_holds = false };
 #else
-enum {
-    cloc_holds = true,
-    jambu_holds = true,
-    cs_holds = true,
-    ale_holds = false,
-    ccm_holds = true
-};
+enum { ccm_holds = true };
 #endif
 
 /* The members of `cipher` that follow `key`. */
